@@ -1,0 +1,1 @@
+"""The sources of evidence for the next token."""

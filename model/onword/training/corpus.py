@@ -1,0 +1,54 @@
+"""The tokenised corpus, as the first stage leaves it for the others."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from onword.vocabulary import Ids, Vocabulary, shape_of
+
+DOCUMENT_COLUMNS = np.dtype([("start", "<i8"), ("end", "<i8"), ("group", "<i4"), ("held_out", "?")])
+TOKENS, DOCUMENTS, DESCRIPTION, CHECKPOINT = "tokens.i32", "documents.npy", "corpus.json", "checkpoint.pt"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Documents as ranges of one mapped array.
+
+    Held-out documents keep their rare words apart, under ids past the vocabulary's end, because the
+    gate must learn what a writer's own names and jargon are worth.
+    """
+
+    vocabulary: Vocabulary
+    tokens: Ids
+    documents: NDArray[np.void]
+    groups: list[tuple[str, str]]  # kind and source
+    rare_words: list[str]
+    network_words: int  # how much of the vocabulary the network is to know
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        arrays = np.memmap(folder / TOKENS, "<i4", "r"), np.load(folder / DOCUMENTS)
+        return cls(Vocabulary.load(folder), *arrays, **json.loads((folder / DESCRIPTION).read_bytes()))
+
+    def draw(self, weights: Mapping[str, float], seed: int) -> NDArray[np.void]:
+        """One pass in random order, with the share of each kind's documents that its weight names."""
+        random = np.random.default_rng(seed)
+        shares = np.array([weights.get(kind, 1.0) for kind, _ in self.groups])[self.documents["group"]]
+        return random.permutation(self.documents[~self.documents["held_out"] & (random.random(len(shares)) < shares)])
+
+    def held_out(self) -> NDArray[np.void]:
+        return self.documents[self.documents["held_out"]]
+
+    def read(self, documents: NDArray[np.void]) -> Iterator[Ids]:
+        tokens = np.asarray(self.tokens)
+        for start, end in zip(documents["start"].tolist(), documents["end"].tolist(), strict=True):
+            yield tokens[start:end]
+
+    def closed(self, ids: Ids) -> Ids:
+        """Held-out tokens as a model sees them: each rare word as its class."""
+        return np.array([*range(len(self.vocabulary)), *map(shape_of, self.rare_words)], np.int32)[ids]

@@ -1,0 +1,1 @@
+"""The front ends of Onword: language server and command line."""
