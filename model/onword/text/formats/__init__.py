@@ -1,42 +1,67 @@
 """Prose finders: one per format, each of which masks all that is not prose."""
 
-import re
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable
 from pathlib import PurePath
 
-from onword.text import masks, tokens
+from onword.text import tokens
+from onword.text.blocks import split_blocks
+from onword.text.formats import asciidoc, latex, markdown, org, plain, rst, source, typst
+from onword.text.formats.format import Format, make_format
 
+__all__ = ["LANGUAGE_IDS", "Format", "for_language", "for_path", "mask_text", "own_writing"]
 
-@dataclass(frozen=True)
-class Format:
-    name: str
-    # Masks one block, given the state that the block before it left (None at the top of the file).
-    mask: Callable[[str, Hashable], tuple[str, Hashable]]
-    start: str = tokens.DOCUMENT
+# Language ids (the first is the format's name), file names and extensions in lower case, and the grammar.
+_DOCUMENTS = [
+    (
+        "markdown quarto rmd rmarkdown pandoc markdown.pandoc markdown.gfm",
+        ".md .markdown .mdown .mkd .qmd .rmd",
+        markdown.MARKDOWN,
+    ),
+    ("mdx markdown.mdx", ".mdx", markdown.MDX),
+    ("restructuredtext rst", ".rst .rest", rst.RST),
+    ("asciidoc asciidoctor", ".adoc .asciidoc", asciidoc.ASCIIDOC),
+    ("org", ".org", org.ORG),
+    ("latex tex plaintex", ".tex .ltx", latex.LATEX),
+    ("typst", ".typ", typst.TYPST),
+    ("plaintext text", ".txt .text readme changelog changes news notes todo contributing", plain.TEXT),
+    ("mail email", ".eml .mbox", plain.MAIL),
+]
+_COMMITS = [
+    (
+        "gitcommit git-commit scminput jj jjdescription jj-commit hgcommit NeogitCommitMessage",
+        "commit_editmsg merge_msg squash_msg tag_editmsg .jjdescription",
+        plain.COMMIT,
+    )
+]
 
+_BY_LANGUAGE: dict[str, Format] = {}
+_BY_FILE: dict[str, Format] = {}
+for _start, _table in ((tokens.DOCUMENT, _DOCUMENTS), (tokens.COMMIT, _COMMITS), (tokens.COMMENT, source.LANGUAGES)):
+    for _ids, _files, _grammar in _table:
+        _format = make_format(_ids.split()[0], _grammar, _start)
+        _BY_LANGUAGE |= dict.fromkeys(_ids.split(), _format)
+        _BY_FILE |= dict.fromkeys(_files.split(), _format)
 
-_RULES = re.compile(
-    r"(?P<h>^#{1,6} )|(?P<i>^[ \t]*(?:[-*+]|\d{1,3}[.)]) )|(?P<g>^>[> ]*)|(?P<c>`[^`\n]+`|\$[^\s$][^$\n]*(?<=\S)\$(?!\d))",
-    re.M,
-)
-_FILL = {"h": masks.HEADING, "i": masks.ITEM, "g": masks.GAP, "c": masks.CODE}
-
-
-def _markdown(block: str, state: Hashable) -> tuple[str, Hashable]:
-    return _RULES.sub(lambda m: _FILL[m.lastgroup or ""] * len(m[0]), block), state
-
-
-_MARKDOWN = Format("markdown", _markdown)
+LANGUAGE_IDS = tuple(sorted(_BY_LANGUAGE))
 
 
 def for_language(language_id: str) -> Format | None:
-    return _MARKDOWN
+    return _BY_LANGUAGE.get(language_id) or _BY_LANGUAGE.get(language_id.lower())
 
 
 def for_path(path: PurePath) -> Format | None:
-    return _MARKDOWN if path.suffix in (".md", ".txt", ".tex") else None
+    return _BY_FILE.get(path.name.lower()) or _BY_FILE.get(path.suffix.lower())
 
 
 def mask_text(text: str, format: Format) -> str:
-    return format.mask(text, None)[0]
+    pieces = []
+    state: Hashable = None
+    for block in split_blocks(text):
+        masked, state = format.mask(block, state)
+        pieces.append(masked)
+    return "".join(pieces)
+
+
+def own_writing(text: str, format: Format) -> str:
+    """`text` with spaces in place of what others wrote, so that offsets carry over."""
+    return plain.without_quoted_mail(text) if format.name in ("mail", "plaintext", "gitcommit") else text
