@@ -128,7 +128,8 @@ CURSORS = {
         "code  # noqa✗\ncode  # type: ignore✗\n'open✗\n# note‸",
     ],
     "javascript": [
-        "/**\n * Prose‸ {@link name✗}\n * @param {Type✗} name✗ prose‸\n * @example\n * code✗\n * @returns prose‸\n */ a✗",
+        "/**\n * Prose‸ {@link name✗}\n * @param {Type✗} name✗ prose‸",
+        "/**\n * @example\n * code✗\n * @returns prose‸\n */ a✗",
         "a = `\n\n// text✗`; b = /[/']\\/*/; code✗ // note‸\nc = d / e // note‸",
         "url = 'http://text✗' /* open‸\n\nstill‸",
         "// call✗(it);\n// prose‸\n\ncode✗",

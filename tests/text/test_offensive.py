@@ -7,8 +7,8 @@ BLOCKED = (
 )
 SPARED = """
     gay lesbian Jew Muslim black trans queer homosexual Pakistani Japan Scunthorpe assess assesses cocktail Dickens
-    Niger Nigeria shiitake Yamashita snigger niggling cocked spicy spices retardant title raccoon scrappy class pass pushItem
-    swanky Pissarro Wankel he's Montenegro cumin assassin Lesbos
+    Niger Nigeria shiitake Yamashita snigger niggling cocked spicy spices retardant title raccoon scrappy class pass
+    pushItem swanky Pissarro Wankel he's Montenegro cumin assassin Lesbos
 """
 
 

@@ -136,3 +136,7 @@ def test_windows_paths() -> None:
 )
 def test_ordinary_files(path: str) -> None:
     assert not holds_secrets(PurePosixPath(path))
+
+
+def test_an_unclosed_quote_in_a_heading_stops_at_its_end() -> None:
+    assert mask('# password: "walrus\r\nprose', "markdown").endswith("\r\x05prose")

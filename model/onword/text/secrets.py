@@ -56,7 +56,7 @@ def _is_random(run: str) -> bool:
         return len(run) >= 16 and len(_VOWEL.findall(run)) * 4 < len(run) and bool(scraps)
     if len(run) < 12:
         return len(parts) >= 5 and len(scraps) >= 3
-    if numbers >= 3 and len(parts) * 4 > len(run) and len(scraps) >= 2:
+    if numbers >= 3 and scraps and len(parts) * 5 > len(run):
         return True
     return len(scraps) >= 3 and len(scraps) + numbers >= 4 and (len(scraps) + numbers) * 2 > len(parts)
 
@@ -83,7 +83,7 @@ _LABEL_HINT = re.compile(
     r"(?:[\"'*_\x06 \t]{0,11}+(?:[:=\x05]|is|was|to)|(?<=bearer) )"
 )
 _EQUALS = r"""["'*_\x06]{0,3}+[ \t]{0,8}+(?:=>|:=|[:=])[*_\x06]{0,3}+[ \t]*+"""
-_VALUE = r"""(?:"[^"\n]*+"?|'[^'\n]*+'?|[^\s\x01-\x06]++)"""
+_VALUE = r"""(?:"[^"\n\x05]*+"?|'[^'\n\x05]*+'?|[^\s\x01-\x06]++)"""
 _NOT_A_WORD = r"""(?=["']|[^\s\x01-\x06]{0,64}?(?:[\d@#$%^&]|(?-i:[a-z][A-Z]))|[a-z]++![a-z])"""
 _LABELLED = re.compile(
     rf"""(?=[abcklmprstw])(?-i:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?:
@@ -93,7 +93,8 @@ _LABELLED = re.compile(
           | (?<=_)(?:key|token|secret|pass)
         ){_EQUALS}({_VALUE})
       | (?:key|token|secret|pass|pin|credentials?){_EQUALS}{_NOT_A_WORD}({_VALUE})
-      | (?:(?:pass(?:word|code|phrase)|pin|api\ key)(?:\ (?:is|was|to):?\ |\ *+\x05\ *+)|bearer\ ){_NOT_A_WORD}({_VALUE})
+      | (?:(?:pass(?:word|code|phrase)|pin|api\ key)(?:\ (?:is|was|to):?\ |\ *+\x05\ *+)|bearer\ )
+        {_NOT_A_WORD}({_VALUE})
     )""",
     re.I | re.X,
 )
@@ -133,8 +134,8 @@ _SECRET_FILE = re.compile(
     | \.my\.cnf | \.?vault[._-](?:token|pass).* | vault\.ya?ml | kubeconfig | g?shadow | id_(?:rsa|dsa|ecdsa|ed25519).*
     | .*\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx?|gpg|pgp|asc|age|ovpn|tfvars|tfstate|secrets?)(?:\.(?:txt|bak))?
     | .*\.(?:sops|enc|dec|decrypted)(?:\.\w+)?
-    | (?:.*[._ -])?(?:passwords|passwd|secrets?|credentials?|creds|(?:api|private)[_ -]?keys?|(?:recovery|backup)[_ -]codes)
-        (?:\.[\w-]+)?\.(?:txt|ya?ml|json|toml|ini|cfg|conf|csv|xml|properties|sh)
+    | (?:.*[._ -])?(?:passwords|passwd|secrets?|credentials?|creds|(?:api|private)[_ -]?keys?
+        | (?:recovery|backup)[_ -]codes)(?:\.[\w-]+)?\.(?:txt|ya?ml|json|toml|ini|cfg|conf|csv|xml|properties|sh)
     | \.?(?:my[_ -]?)?(?:passwords?|passwd|passphrases?|secrets?|credentials|logins|seed[_ -]phrase|tokens?)(?:\.txt)?
     | (?:my[_ -]?)?(?:passwords|logins)\.(?:md|org)
     """,
