@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -40,6 +40,16 @@ class Shape:
     width: int
     hidden: int
     layers: int
+    dense: int = 0  # a plain stack that ends in a ReLU layer of this size, instead of the residual one
+    window: int = 0  # read only this many words back
+
+    @property
+    def tied(self) -> bool:
+        """Whether the embeddings also score the next word."""
+        return not self.dense
+
+    def with_words(self, words: int) -> Self:
+        return replace(self, words=words)
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,8 @@ class Manifest:
     corpus: dict[str, Any]
     shape: Shape | None = None  # None in a model that has no network
     runs: list[dict[str, Any]] = field(default_factory=list)  # of the network's training, oldest first
+    gate: dict[str, Any] | None = None
+    classifier: dict[str, Any] | None = None
     files: dict[str, int] = field(default_factory=dict)  # name and size in bytes
 
     def network_shape(self) -> Shape:
@@ -65,7 +77,9 @@ class Manifest:
         with reading(folder):
             fields = json.loads((folder / FILE).read_bytes())
             if (format := fields.pop("format")) > FORMAT:
-                raise OnwordError(f"The model in {folder} has format {format}; this Onword reads {FORMAT}. Upgrade Onword.")
+                raise OnwordError(
+                    f"The model in {folder} has format {format}; this Onword reads {FORMAT}. Upgrade Onword."
+                )
             manifest = cls(**{**fields, "shape": fields["shape"] and Shape(**fields["shape"])})
             for name, size in manifest.files.items():
                 if (folder / name).stat().st_size != size:

@@ -17,6 +17,7 @@ Floats = NDArray[np.float32]
 # An unknown token is known by its shape, so that a model can still expect a name or a verb.
 SHAPES = ("<word>", "<words>", "<worded>", "<wording>", "<wordly>", "<Word>", "<WORD>", "<wOrd>", "<word's>", "<mark>")
 RESERVED = (*SHAPES, *tokens.PLACEHOLDERS)
+COMMON_WORDS = 25_000  # further down are also fragments, typos and foreign words
 _ENDINGS = (("s", 1), ("ed", 2), ("ing", 3), ("ly", 4))
 
 

@@ -6,6 +6,7 @@ is prefixed with `OPENER`, since its capital says nothing: the vocabulary picks 
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 import regex
@@ -54,6 +55,7 @@ _PIECE = regex.compile(
     """,
     regex.V1 | regex.X,
 )
+APOSTROPHE = re.compile(r"['’](?<=\w.)(?=\w)")
 _BLANK_LINE = re.compile(r"(?:\r\n?+|\n)[ \t\x06]*+[\r\n]")
 _BLOCK_MARK = re.compile(r"([\x03-\x05])\1*")
 _SAME_SPELLING = str.maketrans({"’": "'", "ʼ": "'", "\xad": None})
@@ -133,6 +135,20 @@ def _pieces(chunk: str) -> list[str]:
             text = ABBREVIATION_DOT
         pieces.append(text)
     return [CODE] if LINK not in pieces and looks_secret(chunk) else pieces
+
+
+def word_at(chunk: str, at: int) -> tuple[int, int] | None:
+    """The span of the word that holds this offset of a run without spaces; None in a path, a number and so on."""
+    match = next((match for match in _PIECE.finditer(chunk) if match.end() > at), None)
+    if match is None or match.lastgroup != "word" or len(match[0]) > MAX_WORD or looks_secret(chunk):
+        return None
+    return None if "/" in chunk[: match.start()] else match.span()
+
+
+def opens_sentence(before: Sequence[str]) -> bool:
+    """Whether a word after these tokens is the first of a sentence."""
+    last = next((token for token in reversed(before) if token not in _SEEN_THROUGH), PARAGRAPH)
+    return last in SENTENCE_ENDS or last in BREAKS
 
 
 def _is_abbreviation(word: str) -> bool:

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from onword.vocabulary import Ids, Vocabulary, shape_of
+from onword.vocabulary import Floats, Ids, Vocabulary, shape_of
 
 DOCUMENT_COLUMNS = np.dtype([("start", "<i8"), ("end", "<i8"), ("group", "<i4"), ("held_out", "?")])
 TOKENS, DOCUMENTS, DESCRIPTION, CHECKPOINT = "tokens.i32", "documents.npy", "corpus.json", "checkpoint.pt"
@@ -17,14 +18,14 @@ TOKENS, DOCUMENTS, DESCRIPTION, CHECKPOINT = "tokens.i32", "documents.npy", "cor
 
 @dataclass(frozen=True)
 class Corpus:
-    """Documents as ranges of one mapped array.
+    """Documents as ranges of one file of token ids.
 
     Held-out documents keep their rare words apart, under ids past the vocabulary's end, because the
     gate must learn what a writer's own names and jargon are worth.
     """
 
     vocabulary: Vocabulary
-    tokens: Ids
+    tokens: Path
     documents: NDArray[np.void]
     groups: list[tuple[str, str]]  # kind and source
     rare_words: list[str]
@@ -32,8 +33,8 @@ class Corpus:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        arrays = np.memmap(folder / TOKENS, "<i4", "r"), np.load(folder / DOCUMENTS)
-        return cls(Vocabulary.load(folder), *arrays, **json.loads((folder / DESCRIPTION).read_bytes()))
+        description = json.loads((folder / DESCRIPTION).read_bytes())
+        return cls(Vocabulary.load(folder), folder / TOKENS, np.load(folder / DOCUMENTS), **description)
 
     def draw(self, weights: Mapping[str, float], seed: int) -> NDArray[np.void]:
         """One pass in random order, with the share of each kind's documents that its weight names."""
@@ -45,10 +46,21 @@ class Corpus:
         return self.documents[self.documents["held_out"]]
 
     def read(self, documents: NDArray[np.void]) -> Iterator[Ids]:
-        tokens = np.asarray(self.tokens)
-        for start, end in zip(documents["start"].tolist(), documents["end"].tolist(), strict=True):
-            yield tokens[start:end]
+        # Not mapped: the pages of a large corpus would count against the memory budget.
+        with self.tokens.open("rb", buffering=0) as file:
+            for start, end in zip(documents["start"].tolist(), documents["end"].tolist(), strict=True):
+                file.seek(4 * start)
+                yield np.frombuffer(file.read(4 * (end - start)), "<i4")
 
     def closed(self, ids: Ids) -> Ids:
         """Held-out tokens as a model sees them: each rare word as its class."""
-        return np.array([*range(len(self.vocabulary)), *map(shape_of, self.rare_words)], np.int32)[ids]
+        return self._classes[ids]
+
+    @cached_property
+    def _classes(self) -> Ids:
+        return np.array([*range(len(self.vocabulary)), *map(shape_of, self.rare_words)], np.int32)
+
+    def frequencies(self) -> Floats:
+        """The count of each of the network's words, and one more."""
+        counts = np.bincount(self.vocabulary.narrowed(self.network_words), self.vocabulary.counts)
+        return (counts + 1).astype(np.float32)

@@ -10,7 +10,7 @@ class Objective(nn.Module):
     def __init__(self, network: Network, frequencies: Tensor, sample: int | None) -> None:
         super().__init__()
         self.network = network
-        self.sample = sample if sample and sample < len(frequencies) else 0
+        self.sample = sample if sample and network.shape.tied and 2 * sample < len(frequencies) else 0
         chance = _inclusion_chances(frequencies.double() ** 0.75, self.sample or len(frequencies))
         self.cumulative = nn.Buffer(chance.cumsum(0).float(), persistent=False)
         self.log_chance = nn.Buffer(chance.log().float(), persistent=False)
@@ -47,5 +47,7 @@ def _inclusion_chances(weights: Tensor, total: int) -> Tensor:
     chance = torch.zeros_like(weights)
     for _ in range(30):
         sure = chance >= 1
-        chance = (weights * (total - sure.sum()) / weights[~sure].sum().clamp(min=1e-30)).masked_fill(sure, 1).clamp(max=1)
+        chance = (
+            (weights * (total - sure.sum()) / weights[~sure].sum().clamp(min=1e-30)).masked_fill(sure, 1).clamp(max=1)
+        )
     return chance

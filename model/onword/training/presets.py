@@ -5,40 +5,55 @@ from pathlib import Path
 
 from onword.manifest import Shape
 
+STAGES = ("tokens", "ngram", "lstm", "gate")
+SMOOTHINGS = ("kneser-ney", "stupid-backoff")
+
 
 @dataclass(frozen=True)
 class Recipe:
-    words: int
-    coverage: float | None = None  # instead of `words`: the share of tokens to cover
+    column: str | None = None
+    label_column: str | None = None
     base: Path | None = None  # a finished model to go on from
+    words: int = 100_000
+    coverage: float | None = None  # instead of `words`: the share of tokens to cover
     weights: dict[str, float] = field(default_factory=dict)  # per kind, the share of documents in each pass
+    dictionaries: tuple[Path, ...] = ()
 
     order: int = 4
-    ngram_megabytes: float = 20
+    smoothing: str = "kneser-ney"
+    min_count: int = 1
+    ngram_megabytes: float = 16
+    memory_gigabytes: float = 2
 
-    shape: Shape | None = Shape(words=32_000, width=384, hidden=640, layers=2)
+    shape: Shape | None = Shape(words=32_000, width=384, hidden=640, layers=2)  # noqa: RUF009
     vectors: Path | None = None
+    freeze_vectors: bool = False
     device: str = "auto"
     lanes: int = 128  # texts read side by side
     steps: int = 32  # tokens of each in a batch
     sample: int | None = 3072  # words in the sampled softmax
     rate: float = 2.5e-3
+    weight_decay: float = 0.05
     dropout: float = 0.0
     passes: float = 4
     minutes: float = 60
 
+    gate_examples: int = 60_000
+
+    @property
+    def gated(self) -> bool:
+        """Stupid Back-off on its own is the classic baseline, so nothing is mixed into it."""
+        return self.shape is not None or self.smoothing != "stupid-backoff"
+
 
 PRESETS = {
-    "tiny": Recipe(words=5000, order=3, shape=Shape(2000, 32, 64, 1), lanes=16, steps=16, rate=1e-2, minutes=0.5),
-    "cpu": Recipe(words=100_000),
-    "gpu": Recipe(
-        words=100_000,
-        ngram_megabytes=18,
-        shape=Shape(32_000, 512, 1024, 2),
-        lanes=512,
-        steps=64,
-        sample=None,
-        dropout=0.1,
-        passes=12,
+    "tiny": Recipe(words=20_000, order=3, shape=Shape(4000, 32, 64, 1), lanes=16, steps=16, rate=1e-2, minutes=0.5, gate_examples=3000),
+    "cpu": Recipe(),
+    "gpu": Recipe(shape=Shape(32_000, 512, 1024, 2), lanes=512, steps=64, sample=None, dropout=0.1, passes=12),
+    "ngram": Recipe(shape=None, ngram_megabytes=100, gate_examples=15_000),
+    # A width of 0 is that of the vectors.
+    "glove-lstm": Recipe(
+        shape=Shape(20_000, 0, 100, 2, dense=100, window=5), freeze_vectors=True, lanes=16, steps=8, sample=None,
+        weight_decay=0, passes=20, gate_examples=15_000,
     ),
-}
+}  # fmt: skip

@@ -1,17 +1,22 @@
-"""Reads training input as a stream of documents."""
+"""Reads training input as a stream of texts: prose files, folders of them, JSON Lines, CSV and TSV."""
 
-import bz2
-import gzip
+import csv
 import json
-import lzma
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from onword.errors import OnwordError
-from onword.text import formats
+from onword.sources.files import Exclusions, files_under, prose_format
+from onword.text import formats, tokens
+from onword.training.files import COMPRESSED, open_text
 
-_OPENERS: dict[str, Callable[..., IO[str]]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
+PIECE = 1_000_000  # characters; a huge file is read in pieces, which end at blank lines
+MAX_CELL = 100_000_000
+HEADER_WITHIN = 50  # lines
+JSON_LINES, TABLES = (".jsonl", ".ndjson"), (".csv", ".tsv")
+_DELIMITERS = ",;\t|"
 
 
 class Text(NamedTuple):
@@ -21,9 +26,120 @@ class Text(NamedTuple):
     source: str = ""
 
 
-def read_texts(inputs: Iterable[Path]) -> Iterator[Text]:
+def input_files(inputs: Iterable[Path], column: str | None) -> list[Path]:
+    """A folder gives its prose files and JSON Lines, and its tables if there is a column to read."""
+
+    def is_wanted(path: Path) -> bool:
+        name = _uncompressed(path)
+        return name.suffix.lower() in (JSON_LINES + TABLES if column else JSON_LINES) or prose_format(name) is not None
+
+    files = []
     for path in inputs:
-        with _OPENERS.get(path.suffix, open)(path, "rt", encoding="utf-8-sig") as file:
-            for line in file:
-                row = json.loads(line)
-                yield Text(row["text"], "markdown", row.get("kind", ""), row.get("source", ""))
+        found = sorted(files_under(path.absolute(), Exclusions(), is_wanted)) if path.is_dir() else [path]
+        if not found:
+            raise OnwordError(
+                f"{path} holds no prose files or JSON Lines" + ("." if column else ". For tables, give --column.")
+            )
+        files += found
+    return files
+
+
+def read_texts(files: Iterable[Path], column: str | None = None, label_column: str | None = None) -> Iterator[Text]:
+    for path in files:
+        name = _uncompressed(path)
+        with open_text(path) as file:
+            if name.suffix.lower() in JSON_LINES:
+                texts = _json_lines(file, path, column or "text", label_column)
+            elif name.suffix.lower() in TABLES:
+                texts = _table(file, path, column, label_column)
+            else:
+                texts = _prose(file, path, formats.for_path(name))
+            for text in texts:
+                if "\0" in text.text:
+                    raise OnwordError(f"{path} is not UTF-8 text. Save it as UTF-8 and try again.")
+                yield text
+
+
+def _uncompressed(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSED else path
+
+
+def _prose(file: IO[str], path: Path, format: formats.Format | None) -> Iterator[Text]:
+    if format is None and _uncompressed(path).suffix:
+        raise OnwordError(
+            f"{path} is in no format that Onword knows. Give prose (.md, .txt, .tex, ...), .jsonl, .csv or .tsv."
+        )
+    while text := file.read(PIECE):
+        rest = takewhile(str.strip, islice(iter(lambda: file.readline(PIECE), ""), 1000))
+        yield Text(text + file.readline(PIECE) + "".join(rest), format.name if format else "plaintext")
+
+
+def _json_lines(file: IO[str], path: Path, column: str, label_column: str | None) -> Iterator[Text]:
+    for number, line in enumerate(file, 1):
+        if not line.strip():
+            continue
+        try:
+            row = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            raise OnwordError(f"{path}, line {number}: not JSON ({error}).") from None
+        if not isinstance(row, dict):
+            raise OnwordError(f"{path}, line {number}: expected an object with the field {column!r}.")
+        fields = {_plain(name): value for name, value in row.items()}
+        for wanted in filter(None, (column, label_column)):
+            if _plain(wanted) not in fields:
+                raise OnwordError(
+                    f"{path}, line {number}: no field {wanted!r}. It has {', '.join(row)}; name one with --column."
+                )
+        if not isinstance(text := fields[_plain(column)] or "", str):
+            raise OnwordError(f"{path}, line {number}: the field {column!r} is not text.")
+        kind, source = (fields.get(_plain(name)) for name in (label_column or "kind", "source"))
+        yield Text(text, "markdown", "" if kind is None else str(kind).strip(), str(source or ""))
+
+
+def _table(file: IO[str], path: Path, column: str | None, label_column: str | None) -> Iterator[Text]:
+    if not column:
+        raise OnwordError(f"{path} is a table. Name the column that holds the text with --column.")
+    csv.field_size_limit(MAX_CELL)
+    above, header, delimiter = _header(file, path, column)
+    at, label_at = (_column(header, name, path) if name else None for name in (column, label_column))
+    assert at is not None
+    rows = csv.reader(file, delimiter=delimiter, strict=True)
+    try:
+        for row in rows:
+            if any(cell.strip() for cell in row[len(header) :]):
+                raise csv.Error(
+                    f"it has {len(row)} cells under a header of {len(header)}; quote cells that hold {delimiter!r}"
+                )
+            row += [""] * (len(header) - len(row))
+            if row[at].strip() and row != header:
+                yield Text(row[at].strip(), "markdown", "" if label_at is None else row[label_at].strip())
+    except csv.Error as error:
+        raise OnwordError(f"{path}, line {above + rows.line_num}: cannot read this row ({error}).") from None
+
+
+def _header(file: IO[str], path: Path, column: str) -> tuple[int, list[str], str]:
+    """The first row that holds the column: its line, its cells, and the delimiter that gives the most of them."""
+    seen: list[str] = []
+    for number, line in enumerate(islice(file, HEADER_WITHIN), 1):
+        readings = [(next(csv.reader([line], delimiter=mark, skipinitialspace=True), []), mark) for mark in _DELIMITERS]
+        if fitting := [(cells, mark) for cells, mark in readings if _plain(column) in map(_plain, cells)]:
+            cells, mark = max(fitting, key=lambda reading: len(reading[0]))
+            return number, cells, mark if len(cells) > 1 else "\0"
+        seen = seen if len(seen) > 1 else max((cells for cells, _ in readings), key=len)
+    raise OnwordError(
+        f"{path} has no column {column!r}. Its first row is: {', '.join(cell[:30] for cell in seen[:20])}"
+    )
+
+
+def _column(header: Sequence[str], name: str, path: Path) -> int:
+    places = [at for at, cell in enumerate(header) if _plain(cell) == _plain(name)]
+    places = [at for at in places if header[at] == name] or places
+    if len(places) != 1:
+        raise OnwordError(
+            f"{path} has {len(places) or 'no'} columns named {name!r}. Its header is: {', '.join(header)}"
+        )
+    return places[0]
+
+
+def _plain(name: str) -> str:
+    return " ".join(tokens.normal_form(name).casefold().replace("_", " ").split())

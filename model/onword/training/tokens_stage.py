@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import count
 from multiprocessing import get_context
@@ -20,11 +20,12 @@ from onword.training import corpus
 from onword.training.census import Census, choose_vocabulary, coverage_curve
 from onword.training.presets import Recipe
 from onword.training.reading import Text
-from onword.vocabulary import RESERVED, Ids, Vocabulary
+from onword.vocabulary import Ids, Vocabulary
 
 BATCH_CHARACTERS = 2_000_000
 MAX_DOCUMENT = 20_000  # tokens; a book is cut, so that shuffling and holding out work on it
 MIN_TOKENS = 200
+MAX_CLASSES = 200
 HELD_OUT_PER_KIND = 120_000  # tokens at most
 _START_OF_KIND = {"commit": tokens.COMMIT, "comment": tokens.COMMENT}
 
@@ -72,7 +73,7 @@ def _batches(texts: Iterable[Text]) -> Iterator[Batch]:
         yield last
 
 
-def _hold_out(documents: NDArray[np.void], groups: list[tuple[str, str]]) -> None:
+def _hold_out(documents: NDArray[np.void], groups: list[tuple[str, str]]) -> NDArray[np.void]:
     """Hold out whole sources where a kind has small ones: a new writer is new to the model too."""
     lengths = documents["end"] - documents["start"]
     sizes = np.bincount(documents["group"], lengths)
@@ -87,6 +88,13 @@ def _hold_out(documents: NDArray[np.void], groups: list[tuple[str, str]]) -> Non
         for group in large:
             last = np.flatnonzero(documents["group"] == group)[:0:-1]
             documents["held_out"][last[np.cumsum(lengths[last]) <= left / len(large)]] = True
+    if lengths[documents["held_out"]].sum() < min(lengths.sum() / 20, HELD_OUT_PER_KIND / 4):
+        # The documents are too few or too long, so the longest gives up its end.
+        longest = documents[lengths.argmax()]
+        cut = longest["end"] - min(lengths.sum() // 10, lengths.max() // 2)
+        documents = np.append(documents, np.array((cut, longest["end"], longest["group"], True), documents.dtype))
+        documents["end"][lengths.argmax()] = cut
+    return documents
 
 
 def run(texts: Iterable[Text], folder: Path, recipe: Recipe) -> dict[str, Any]:
@@ -102,13 +110,18 @@ def run(texts: Iterable[Text], folder: Path, recipe: Recipe) -> dict[str, Any]:
             lengths += batch.lengths
             groups += map(group_ids.__getitem__, batch.groups)
             bar.update(len(batch.ids))
-    if sum(lengths) < MIN_TOKENS:
+    if sum(lengths) < (MIN_TOKENS if recipe.gated else 1):
         raise OnwordError(f"The input has {sum(lengths)} words and marks of prose; training needs {MIN_TOKENS}.")
 
     documents = np.zeros(len(lengths), corpus.DOCUMENT_COLUMNS)
     documents["end"], documents["group"] = np.cumsum(lengths), groups
     documents["start"] = documents["end"] - lengths
-    _hold_out(documents, list(group_ids))
+    if recipe.label_column and not 2 <= (classes := len({kind for kind, _ in group_ids if kind})) <= MAX_CLASSES:
+        raise OnwordError(
+            f"The column {recipe.label_column!r} names {classes:,} classes; there must be 2 to {MAX_CLASSES}."
+        )
+    if recipe.gated:
+        documents = _hold_out(documents, list(group_ids))
 
     ranked = census.ranked()
     vocabulary, network_words = choose_vocabulary(ranked, recipe)

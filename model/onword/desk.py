@@ -1,0 +1,117 @@
+"""All that the writer has at hand: open documents, the workspace, the repository and personal memory."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from onword.background import Background
+from onword.document import MAX_DOCUMENT, TOO_LARGE, Document
+from onword.errors import OnwordError
+from onword.home import data_folder
+from onword.lexicon import Lexicon
+from onword.memory.recall import Recall
+from onword.memory.store import Forgotten, Store
+from onword.memory.typing import Typing
+from onword.sources.commits import Commits
+from onword.sources.counts import Counts
+from onword.sources.files import Exclusions
+from onword.sources.workspace import Workspace
+from onword.text import formats, tokens
+from onword.text.buffer import Buffer
+
+
+class Desk:
+    def __init__(self, lexicon: Lexicon, background: Background, warn: Callable[[str], None]) -> None:
+        self._lexicon, self._background = lexicon, background
+        self.workspace = Workspace(lexicon, background, warn)
+        self.recall = Recall(Store(data_folder(), warn, patience=3), lexicon, background, warn)
+        self.offered = ""  # the last phrase, so that taking it is not mistaken for a paste
+        self._commits: Commits | None = None
+        self._roots: list[Path] = []
+        self._typing: dict[Document, Typing] = {}
+
+    def set_workspace(
+        self, folders: Sequence[str | Path], exclude: Sequence[str] = (), *, files: bool = True, git: bool = True
+    ) -> None:
+        """Learn from the prose `files` under these folders and, for commit messages, from `git`."""
+        with self._background.foreground():
+            self._roots = [Path(folder).absolute() for folder in folders]
+            self.workspace.set_folders(self._roots if files else [], Exclusions(exclude, self._roots))
+            self._commits = Commits(self._lexicon, self._background) if git else None
+            if self._commits and self._roots:
+                self._commits.prepare(self._roots[0])
+
+    def set_memory(self, enabled: bool) -> None:
+        with self._background.foreground():
+            self.recall.enabled = enabled
+            self.recall.check(now=True)
+
+    def open(self, text: str | Buffer, language: str = "markdown", path: Path | None = None) -> Document | None:
+        """None for a language that Onword does not know, and for a file that it must not read."""
+        format = formats.for_language(language)
+        if format is None or (path and path in self.workspace.excluded):
+            return None
+        if len(text) > MAX_DOCUMENT:
+            raise OnwordError(TOO_LARGE)
+        with self._background.foreground():
+            document = Document(Buffer(text) if isinstance(text, str) else text, format, self._lexicon, path)
+            self._typing[document] = Typing(document)
+            self.workspace.open(document)
+            self.recall.check(now=True)
+            self._refresh_commits(document, force=True)
+            return document
+
+    def edit(self, document: Document, start: int, end: int, text: str) -> None:
+        with self._background.foreground():
+            document.edit(start, end, text)
+            self._typing[document].edit(start, end, text, self.offered)
+
+    def saved(self, document: Document | None) -> None:
+        """Remember what was typed since the last save. None stands for a file that is not open."""
+        with self._background.foreground():
+            if document and document.format.start != tokens.COMMIT:  # the log will have it
+                counts = self._typing[document].take(self._lexicon.vocabulary)
+                if self.recall.enabled:
+                    self.recall.remember(counts)
+            self.workspace.saved(document)
+
+    def close(self, document: Document) -> None:
+        with self._background.foreground():
+            del self._typing[document]
+            self.workspace.close(document)
+
+    def forget(self, word: str) -> None:
+        """Erase a word from memory, and never offer it."""
+        with self._background.foreground():
+            self.recall.store.forget(word)
+            self.recall.check(now=True)
+
+    def allow(self, word: str) -> bool:
+        """Offer a forgotten word again. False if it was not forgotten."""
+        with self._background.foreground():
+            was_forgotten = self.recall.store.allow(word)
+            self.recall.check(now=True)
+            return was_forgotten
+
+    def forgotten(self) -> Forgotten:
+        self.recall.check()
+        return self.recall.forgotten
+
+    def sources(self, document: Document, offset: int) -> tuple[list[Counts], bytes]:
+        """The counts that bear on this place, and tokens that count as part of the document."""
+        self.recall.check()
+        if document in self._typing:
+            self.workspace.focus(document, offset)
+        commits = self._refresh_commits(document)
+        tables = [self.workspace.counts, self.recall.counts, commits.log if commits else None]
+        return [table for table in tables if table], commits.staged if commits else b""
+
+    def curly(self, document: Document, offset: int) -> bool:
+        nearby = document.curly(document.buffer.index_at(offset))
+        return self.workspace.curly if nearby is None else nearby
+
+    def _refresh_commits(self, document: Document, force: bool = False) -> Commits | None:
+        folder = document.path.parent if document.path else next(iter(self._roots), None)
+        if document.format.start != tokens.COMMIT or not self._commits or not folder:
+            return None
+        self._commits.refresh(folder, self.workspace.excluded, force)
+        return self._commits

@@ -1,0 +1,68 @@
+"""A running predictor's view of the memory file, which other processes change too."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
+
+from onword.background import Background
+from onword.errors import OnwordError
+from onword.lexicon import Lexicon
+from onword.memory.store import Forgotten, Store
+from onword.memory.typing import LONGEST
+from onword.sources.counts import Counts
+
+RECURRING = 2  # what was written once stays in its own workspace
+RELOAD_SECONDS = 60
+TURN = 2000  # n-grams
+
+
+class Recall:
+    def __init__(self, store: Store, lexicon: Lexicon, background: Background, warn: Callable[[str], None]) -> None:
+        self.store = store
+        self._lexicon, self._background, self._warn = lexicon, background, warn
+        self.enabled = False
+        self.counts: Counts | None = None
+        self.forgotten = Forgotten()
+        self._stamp: tuple[int, ...] = ()
+        self._loaded: tuple[int, ...] = ()
+        self._reload_at = 0.0
+        self._unwritten: Counter[str] = Counter()
+
+    def check(self, now: bool = False) -> None:
+        """Notice changes: forgotten words at once, and counts now and then, as others' saves change them often."""
+        if (stamp := self.store.stamp()) != self._stamp or now:
+            shrunk = stamp[-1:] < self._stamp[-1:]  # by an erasure
+            self._stamp, now = stamp, now or shrunk
+            try:
+                self.forgotten = self.store.forgotten()
+            except OnwordError as error:
+                self._warn(str(error))
+        if not self.enabled:
+            self.counts, self._loaded = None, ()
+        elif stamp != self._loaded and (now or time.monotonic() > self._reload_at):
+            self._loaded, self._reload_at = stamp, time.monotonic() + RELOAD_SECONDS
+            self._background.start("memory", self._load)
+
+    def remember(self, counts: Counter[str]) -> None:
+        """Written before this returns, as the editor may quit next. What fails is tried with the next save."""
+        self._unwritten += counts
+        try:
+            if self._unwritten:
+                self.store.add(self._unwritten)
+            self._unwritten.clear()
+        except OnwordError as error:
+            self._warn(str(error))
+
+    def _load(self) -> None:
+        grams = self.store.grams(RECURRING)
+        ngrams = []
+        for length in range(1, LONGEST + 1):
+            chosen = [gram for gram in grams if gram.text.count(" ") == length - 1]
+            ids = [np.zeros(0, np.int32)]
+            for at in range(0, len(chosen), TURN):
+                with self._background.turn():
+                    ids.append(self._lexicon.encode(" ".join(gram.text for gram in chosen[at : at + TURN]).split()))
+            ngrams.append((np.concatenate(ids).reshape(-1, length), np.array([g.weight for g in chosen], np.float32)))
+        self.counts = Counts.of_ngrams(ngrams) if len(ngrams[0][0]) and self.enabled else None

@@ -1,0 +1,78 @@
+"""N-gram counts of the writer's other text: the workspace, a repository's log, or personal memory."""
+
+from collections.abc import Iterator, Sequence
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from onword.vocabulary import Floats, Ids
+
+CONTEXTS = (1, 2, 3, 5)  # how many tokens of context are matched
+_ID_BITS = 21
+_ID_MASK = (1 << _ID_BITS) - 1
+_MIX = 0x9E3779B97F4A7C15
+_Keys = NDArray[np.uint64]
+
+
+class Counts:
+    """Per context length, sorted keys: a hash of the context above the id of the word that followed."""
+
+    def __init__(self, unigrams: Floats, tables: list[tuple[_Keys, NDArray[np.float16]]]) -> None:
+        self.unigrams = unigrams
+        self.total = float(unigrams.sum())
+        self._tables = tables
+
+    @classmethod
+    def of_stream(cls, stream: Ids) -> Self:
+        tables = []
+        wide = stream.astype(np.uint64)
+        hashes = np.zeros(len(stream), np.uint64)
+        for length in range(1, min(max(CONTEXTS) + 1, len(stream))):
+            hashes = _extended(hashes[1:], wide[:-length])
+            if length in CONTEXTS:
+                keys = _keys(hashes, wide[length:])
+                keys.sort()
+                first = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]]))
+                tables.append((keys[first], _compact(np.diff(first, append=len(keys)))))
+        return cls(np.bincount(stream).astype(np.float32), tables)
+
+    @classmethod
+    def of_ngrams(cls, ngrams: Sequence[tuple[Ids, Floats]]) -> Self:
+        """From rows of ids and their counts: unigrams, then bigrams, then trigrams."""
+        tables = []
+        for rows, counts in ngrams[1:]:
+            wide = rows.astype(np.uint64).T
+            hashes = np.zeros(len(rows), np.uint64)
+            for column in wide[-2::-1]:
+                hashes = _extended(hashes, column)
+            keys = _keys(hashes, wide[-1])
+            order = keys.argsort()
+            tables.append((keys[order], _compact(counts[order])))
+        return cls(np.bincount(ngrams[0][0][:, 0], ngrams[0][1]).astype(np.float32), tables)
+
+    def followers(self, context: Sequence[int]) -> Iterator[tuple[Ids, NDArray[np.float16]]]:
+        """The words that followed each ending of the context, and how often, for as long as one matches."""
+        hashed = done = 0
+        for length, (keys, counts) in zip(CONTEXTS, self._tables, strict=False):
+            if length > len(context):
+                return
+            for back in range(done, length):
+                hashed = (hashed ^ (context[-1 - back] + 1)) * _MIX % (1 << 64)
+            done = length
+            start, end = keys.searchsorted(np.array([hashed & ~_ID_MASK, hashed | _ID_MASK], np.uint64)).tolist()
+            if start == end:
+                return
+            yield keys[start:end].astype(np.int32) & _ID_MASK, counts[start:end]
+
+
+def _extended(hashes: _Keys, earlier: _Keys) -> _Keys:
+    return (hashes ^ (earlier + 1)) * np.uint64(_MIX)
+
+
+def _keys(hashes: _Keys, following: _Keys) -> _Keys:
+    return hashes >> _ID_BITS << _ID_BITS | following
+
+
+def _compact(counts: NDArray[np.number]) -> NDArray[np.float16]:
+    return np.minimum(counts, 60_000).astype(np.float16)

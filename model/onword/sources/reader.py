@@ -1,0 +1,111 @@
+"""The network's reading of the text before the cursor, kept so that the next key reads only what is new."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from onword.lexicon import Lexicon
+from onword.text.buffer import common_length
+from onword.vocabulary import Floats, Ids
+
+if TYPE_CHECKING:
+    from onword.network import State
+    from onword.sources.lstm import Runner
+
+MAX_STEPS = 20  # tokens that one key may read
+GLANCE = 8  # tokens read at once after a jump
+REPLAY = 600  # tokens read after a jump, in the background
+HISTORY = 1024  # vectors kept at least
+MAX_STATES = 128
+SHARPNESS = (7.0, 18.0)  # how much more a closer state's vote counts
+
+
+class Reading(NamedTuple):
+    """What the network makes of a context."""
+
+    probabilities: Floats
+    followers: Ids  # the tokens that came after earlier states
+    votes: list[Floats]  # how like the present state those were, for each sharpness
+    state: State | None
+
+
+class Reader:
+    def __init__(self, runner: Runner, lexicon: Lexicon) -> None:
+        self._runner, self._lexicon = runner, lexicon
+        self._ids = np.zeros(0, np.int32)
+        self._vectors = np.zeros((2 * HISTORY + MAX_STEPS, runner.shape.dense or runner.shape.width), np.float32)
+        self._lengths = np.zeros(len(self._vectors), np.float32)  # the vectors are stored with length one
+        self._states: dict[int, State] = {}  # by the number of tokens read
+
+    def follow(self, context: Ids) -> bool:
+        """Read on to the end of the context. After a jump only its last words are read, and the answer is False."""
+        start, common = self._align(context)
+        resume = max((read for read in self._states if read <= common), default=0)
+        start = start if resume else 0
+        jumped = len(context) - start - resume > MAX_STEPS
+        if jumped:
+            start, resume = len(context) - GLANCE, 0
+        self._ids = self._ids[:resume]
+        self._states = {read: state for read, state in self._states.items() if read <= resume}
+        self.extend(context[start + resume :])
+        return not jumped
+
+    def replay(self, context: Ids) -> Iterator[None]:
+        """Read a long context into a new reader, a little at each step."""
+        for start in range(max(len(context) - REPLAY, 0), len(context), GLANCE):
+            self.extend(context[start : start + GLANCE])
+            yield
+
+    def extend(self, ids: Ids) -> None:
+        if not len(ids):
+            return
+        if len(self._ids) + len(ids) > len(self._vectors):
+            self._forget(len(self._ids) - HISTORY)
+        read = len(self._ids)
+        vectors, state = self._step(ids, self._states.get(read))
+        self._ids = np.concatenate([self._ids, ids])
+        lengths = self._lengths[read : len(self._ids)] = np.linalg.norm(vectors, axis=1) + 1e-9
+        self._vectors[read : len(self._ids)] = vectors / lengths[:, None]
+        self._states[len(self._ids)] = state
+        if len(self._states) > MAX_STATES:
+            for old in list(self._states)[: MAX_STATES // 2 : 2]:
+                del self._states[old]
+
+    def reading(self) -> Reading:
+        last = len(self._ids) - 1
+        return self._reading(self._vectors[last] * self._lengths[last], self._states[last + 1])
+
+    def after(self, reading: Reading, ids: Ids) -> Reading:
+        """The reading after tokens that are only imagined."""
+        vectors, state = self._step(ids, reading.state)
+        return self._reading(vectors[-1], state)
+
+    def _step(self, ids: Ids, state: State | None) -> tuple[Floats, State]:
+        return self._runner.read(self._lexicon.closed(ids, self._runner.shape.words), state)
+
+    def _reading(self, vector: Floats, state: State) -> Reading:
+        distance = self._vectors[: len(self._ids) - 1] @ (vector / (np.linalg.norm(vector) + 1e-9)) - 1
+        votes = [np.exp(distance * np.float32(sharpness)) for sharpness in SHARPNESS]
+        return Reading(self._runner.probabilities(vector), self._ids[1:], votes, state)
+
+    def _align(self, context: Ids) -> tuple[int, int]:
+        """Where in the context the tokens read so far begin, and how many of them still agree with it."""
+        if not len(self._ids):
+            return 0, 0
+        starts = np.flatnonzero(context == self._ids[0])
+        for n in range(1, GLANCE):
+            if n < len(self._ids) and len(starts) > 1:
+                starts = starts[context.take(starts + n, mode="clip") == self._ids[n]]
+        found = [(start, common_length(self._ids, context[start:])) for start in starts[-8:].tolist()]
+        # A few tokens could agree anywhere by chance, except at the very start.
+        found = [(start, common) for start, common in found if common >= GLANCE - 2 or not start]
+        return max(found, key=lambda match: (match[1], match[0]), default=(0, 0))
+
+    def _forget(self, count: int) -> None:
+        self._ids = self._ids[count:]
+        self._vectors[: len(self._ids)] = self._vectors[count : count + len(self._ids)]
+        self._lengths[: len(self._ids)] = self._lengths[count : count + len(self._ids)]
+        self._states = {read - count: state for read, state in self._states.items() if read > count}

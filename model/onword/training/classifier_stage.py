@@ -1,0 +1,101 @@
+"""Fits the classifier's head, and tests it on sources that it never saw."""
+
+import math
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from safetensors.numpy import save_file
+from torch import nn
+from tqdm import tqdm
+
+from onword.classifier import MAX_PIECES, PIECE, pieces, pooled, probabilities
+from onword.manifest import Shape
+from onword.model import CLASSIFIER
+from onword.network import Network
+from onword.training.corpus import Corpus
+from onword.vocabulary import Floats
+
+LEARN_FROM, TEST_ON = 700, 100  # documents of each class
+PENALTY = 0.01
+
+
+def run(folder: Path, shape: Shape) -> dict[str, Any]:
+    corpus, network = Corpus.load(folder), Network.load(folder, shape).eval()
+    classes = sorted({kind for kind, _ in corpus.groups if kind})
+    random = np.random.default_rng(0)
+    learning, testing = zip(*(_split(corpus, kind, random) for kind in tqdm(classes, "classes")), strict=True)
+    head = _fit([np.concatenate(_features(network, corpus, documents, 1)) for documents in learning])
+    save_file(head, folder / CLASSIFIER)
+
+    confusion = np.zeros((len(classes), len(classes)), int)
+    for row, documents in zip(confusion, testing, strict=True):
+        for features in _features(network, corpus, documents, MAX_PIECES):
+            row[probabilities(features, **head).argmax()] += 1
+    tested = confusion.sum(1) > 0
+    accuracy = float((confusion.diagonal()[tested] / confusion.sum(1)[tested]).mean()) if tested.any() else 0.0
+    tqdm.write(f"classes: {accuracy:.1%} of {confusion.sum():,} held-out texts right, classes weighing the same")
+    for name, row in zip(classes, confusion, strict=True):
+        tqdm.write(f"{name:>16}" + "".join(f"{times:6}" for times in row))
+    return {"classes": classes, "accuracy": accuracy, "confusion": confusion.tolist()}
+
+
+def _split(corpus: Corpus, kind: str, random: np.random.Generator) -> tuple[NDArray[np.void], NDArray[np.void]]:
+    """A class's documents to learn from and to test on: a fifth of its sources, or of its one source's documents.
+
+    Sources take turns, so that a large one does not stand for its whole class.
+    """
+    documents = random.permutation(corpus.documents)
+    groups = [n for n, (own, _) in enumerate(corpus.groups) if own == kind]
+    documents = documents[np.isin(documents["group"], groups)]
+    if len(groups) > 1:
+        by_name = sorted(groups, key=lambda n: zlib.crc32(corpus.groups[n][1].encode()))
+        aside = np.isin(documents["group"], by_name[: math.ceil(len(groups) / 5)])
+    else:
+        aside = np.arange(len(documents)) % 5 == 4
+
+    def evenly(side: NDArray[np.void], most: int) -> NDArray[np.void]:
+        order = side["group"].argsort(kind="stable")
+        turn = np.arange(len(side)) - side["group"][order].searchsorted(side["group"][order])
+        return side[order[turn.argsort(kind="stable")[:most]]]
+
+    return evenly(documents[~aside], LEARN_FROM), evenly(documents[aside], TEST_ON)
+
+
+@torch.inference_mode()
+def _features(network: Network, corpus: Corpus, documents: NDArray[np.void], most: int) -> list[Floats]:
+    """For each document, its pieces' features."""
+    narrowed = corpus.vocabulary.narrowed(network.shape.words)
+    texts = [pieces(narrowed[corpus.closed(ids)], most) for ids in corpus.read(documents)]
+    flat = [piece for text in texts for piece in text]
+    found = []
+    for at in range(0, len(flat), 64):
+        batch = flat[at : at + 64]
+        ids = torch.from_numpy(np.stack([np.pad(piece, (0, PIECE - len(piece))) for piece in batch], 1))
+        vectors = network(network.embedding(ids))[0].numpy()
+        found += [pooled(vectors[: len(piece), n]) for n, piece in enumerate(batch)]
+    return np.split(np.array(found), np.cumsum([len(text) for text in texts])[:-1]) if found else []
+
+
+def _fit(by_class: list[Floats]) -> dict[str, Floats]:
+    """Logistic regression in which the classes weigh the same."""
+    x = torch.from_numpy(np.concatenate(by_class))
+    sizes = torch.tensor([len(features) for features in by_class])
+    y = torch.arange(len(sizes)).repeat_interleave(sizes)
+    mean, spread = x.mean(0), x.std(0) + 1e-3
+    scaled = (x - mean) / spread
+    head = nn.Linear(x.shape[1], len(sizes))
+    optimizer = torch.optim.LBFGS(head.parameters(), max_iter=200, line_search_fn="strong_wolfe")
+
+    def loss() -> torch.Tensor:
+        optimizer.zero_grad()
+        value = nn.functional.cross_entropy(head(scaled), y, 1 / sizes) + PENALTY * head.weight.square().sum()
+        value.backward()  # type: ignore[no-untyped-call]
+        return value
+
+    optimizer.step(loss)  # type: ignore[no-untyped-call]
+    weight = head.weight.detach() / spread
+    return {"weight": weight.numpy(), "bias": (head.bias.detach() - weight @ mean).numpy()}

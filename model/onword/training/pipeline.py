@@ -1,0 +1,181 @@
+"""Runs the stages of training in a work folder, and puts the finished model in its place."""
+
+import json
+import os
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from onword import gate, manifest
+from onword.errors import OnwordError
+from onword.manifest import Manifest, Shape
+from onword.model import CLASSIFIER, MISSPELLINGS, REPORT, Model
+from onword.sources import ngram
+from onword.training import ngram_stage, reading, tokens_stage
+from onword.training.arpa import write_arpa
+from onword.training.corpus import CHECKPOINT
+from onword.training.files import replacing
+from onword.training.presets import STAGES, Recipe
+from onword.training.report import write_report
+from onword.vocabulary import Vocabulary
+
+# The choices that each stage's result rests on. A stage is run again only if they, or an earlier stage, changed.
+_RESTS_ON = {
+    "tokens": ("column", "label_column", "base", "words", "coverage", "weights", "shape", "gated"),
+    "ngram": ("weights", "order", "smoothing", "min_count", "ngram_megabytes", "dictionaries"),
+    "lstm": ("weights", "shape", "vectors", "freeze_vectors", "rate", "minutes", "passes"),
+    "gate": ("gate_examples",),
+}
+_NEEDS = {"tokens": (), "ngram": ("tokens",), "lstm": ("tokens",), "gate": ("tokens", "ngram", "lstm")}
+_MODEL_FILES = (
+    Vocabulary.FILE,
+    Vocabulary.ARRAYS,
+    MISSPELLINGS,
+    ngram.FOLDER,
+    manifest.NETWORK_FILE,
+    gate.FILE,
+    CLASSIFIER,
+)
+_MARK = "onword-work"
+
+
+def train(
+    inputs: Sequence[Path], out: Path, recipe: Recipe, work: Path | None = None, stages: Sequence[str] = (),
+    arpa: Path | None = None,
+) -> None:  # fmt: skip
+    """With no `stages`, run all that are not done. The gate's stage ends with the model in `out`."""
+    out = out.resolve()
+    folder = _Work(work or out.with_name(f"{out.name}.work"), recipe)
+    if recipe.base and (recipe.vectors or recipe.shape is None):
+        raise OnwordError("--from goes on training a network, so it cannot be used with --vectors or --preset ngram.")
+    if (out / manifest.FILE).exists() is False and out.exists() and any(out.iterdir()):
+        raise OnwordError(f"{out} holds other files and no model. Name a new or empty folder for --out.")
+    if "RANK" in os.environ and tuple(stages) != ("lstm",):
+        raise OnwordError("Under torchrun, run the network's stage alone: --stage lstm.")
+
+    files = reading.input_files(inputs, recipe.column)
+    for stage in STAGES:
+        if stage in (stages or STAGES) and (stage != "lstm" or recipe.shape):
+            folder.run(stage, files)
+    if "gate" in (stages or STAGES):
+        _publish(folder.path, out)
+        if not stages and not work:
+            shutil.rmtree(folder.path)
+        tqdm.write(f"The model is in {out}, and its report in {out / REPORT}.")
+    if arpa:
+        done = folder.path if folder.record("ngram") else out
+        write_arpa(Vocabulary.load(done), ngram.NGram.load(done, recipe.order), arpa)
+
+
+class _Work:
+    """The work folder. Each finished stage leaves its files there, and a record of itself."""
+
+    def __init__(self, path: Path, recipe: Recipe) -> None:
+        self.path, self.recipe = path, recipe
+
+    def record(self, stage: str) -> dict[str, Any]:
+        path = self.path / f"{stage}.json"
+        return dict(json.loads(path.read_bytes())) if path.exists() else {}
+
+    def run(self, stage: str, files: list[Path]) -> None:
+        for needed in _NEEDS[stage]:
+            if not self.record(needed) and (needed != "lstm" or self.recipe.shape):
+                raise OnwordError(f"The {stage} stage needs the {needed} stage, which has not been run in {self.path}.")
+        choices = {name: str(getattr(self.recipe, name)) for name in _RESTS_ON[stage]}
+        if stage == "tokens":
+            if not files:
+                raise OnwordError("Name the files or folders to train on.")
+            choices["input"] = str([(path.name, path.stat().st_size, path.stat().st_mtime) for path in files])
+            self._claim()
+        if self.record(stage).get("choices") == choices:
+            return
+        if stage == "tokens" and (self.path / CHECKPOINT).exists():
+            raise OnwordError(
+                f"{self.path} holds an unfinished run with other input or options. Delete it, or give --work."
+            )
+        for outdated in STAGES:
+            if outdated == stage or stage in _NEEDS[outdated]:
+                (self.path / f"{outdated}.json").unlink(missing_ok=True)
+        if (result := self._result(stage, files)) is not None:
+            with replacing(self.path / f"{stage}.json") as scratch:
+                scratch.write_text(json.dumps({"choices": choices, "result": result}), encoding="utf-8")
+            if stage == "lstm":
+                (self.path / CHECKPOINT).unlink(missing_ok=True)
+
+    def _claim(self) -> None:
+        """The folder is emptied and deleted later, so it must be ours."""
+        if self.path.exists() and any(self.path.iterdir()) and not (self.path / _MARK).exists():
+            raise OnwordError(f"{self.path} holds other files. Name a new or empty folder with --work.")
+        self.path.mkdir(parents=True, exist_ok=True)
+        (self.path / _MARK).touch()
+
+    def _result(self, stage: str, files: list[Path]) -> dict[str, Any] | None:
+        """None in all but one process of a distributed run."""
+        recipe = self.recipe
+        if stage == "tokens":
+            for name in _MODEL_FILES:
+                _remove(self.path / name)
+            return tokens_stage.run(reading.read_texts(files, recipe.column, recipe.label_column), self.path, recipe)
+        if stage == "ngram":
+            return ngram_stage.run(self.path, recipe)
+        if stage == "lstm":
+            from onword.training import lstm_stage
+
+            return lstm_stage.run(self.path, recipe)
+        return self._finish()
+
+    def _finish(self) -> dict[str, Any]:
+        network, corpus = self.record("lstm").get("result", {}), self.record("tokens")["result"]
+        shape = Shape(**network["shape"]) if network else None
+        described = Manifest(self.record("ngram")["result"], corpus, shape, network.get("runs", []))
+        for name in (gate.FILE, CLASSIFIER):
+            _remove(self.path / name)
+        if self.recipe.gated:
+            from onword.training import classifier_stage, gate_stage
+
+            described.save(self.path)
+            described = replace(described, gate=gate_stage.run(Model.load(self.path), self.recipe))
+            if shape and self.recipe.label_column:
+                described = replace(described, classifier=classifier_stage.run(self.path, shape))
+            if corpus["tokens"] < SMALL_CORPUS:
+                # The gate has had its unseen text. A small corpus cannot spare it from the counts.
+                (self.path / "ngram.json").unlink()
+                described = replace(described, ngram=ngram_stage.run(self.path, self.recipe, with_held_out=True))
+        parts = [path for name in _MODEL_FILES for path in (self.path / name, *(self.path / name).glob("*"))]
+        sizes = {
+            path.relative_to(self.path).as_posix(): path.stat().st_size for path in sorted(parts) if path.is_file()
+        }
+        replace(described, files=sizes).save(self.path)
+        write_report(Model.load(self.path))
+        return {}
+
+
+SMALL_CORPUS = 10_000_000
+
+
+def _publish(work: Path, out: Path) -> None:
+    """Build the new folder beside the old one, and swap them. Files of the user's in the old one stay."""
+    new, old = (out.with_name(f".{out.name}.onword-{age}") for age in ("new", "old"))
+    _remove(new)
+    ours = {*_MODEL_FILES, manifest.FILE, REPORT}
+    if out.exists():
+        shutil.copytree(out, new, symlinks=True, ignore=lambda folder, _: ours if Path(folder) == out else ())
+    shutil.copytree(
+        work, new, dirs_exist_ok=True, ignore=lambda folder, names: set(names) - ours if Path(folder) == work else ()
+    )
+    if out.exists():
+        _remove(old)
+        out.rename(old)
+    new.rename(out)
+    _remove(old)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

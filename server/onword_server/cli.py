@@ -1,0 +1,46 @@
+"""The `onword` command. Commands import what they need when they run, so that `--help` is instant."""
+
+import os
+from typing import Any
+
+import click
+
+from onword.errors import OnwordError
+from onword_server.commands import memory, predicting, training
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except OnwordError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise click.ClickException(f"{error.filename}: {error.strerror}") from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="onword", prog_name="onword")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Offline predictive text for people who write in an editor."""
+    if context.invoked_subcommand != "train":
+        # Predicting is too little work to share out, and idle pool threads spin.
+        for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+            os.environ[name] = "1"
+
+
+@main.command()
+@click.option("--stdio", is_flag=True, expose_value=False, help="Accepted for clients that pass it.")
+@click.option("--clientProcessId", hidden=True, expose_value=False)
+def serve() -> None:
+    """Run the language server on stdio."""
+    from onword_server.lsp.main import serve
+
+    serve()
+
+
+for command in (*predicting.COMMANDS, *memory.COMMANDS, training.train):
+    main.add_command(command)

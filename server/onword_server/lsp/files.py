@@ -1,0 +1,49 @@
+"""The files that the editor has open. pygls's own document class misplaces edits and is slow on large files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import parse_qs, unquote, urlsplit
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from onword.desk import Desk
+from onword.document import Document
+from onword.text.buffer import Buffer, difference
+
+
+@dataclass
+class OpenFile:
+    """The buffer is kept whatever the settings, so that the file can come into play when they change."""
+
+    buffer: Buffer
+    language: str
+    path: Path | None
+    document: Document | None = None  # while Onword speaks in it
+
+    def offset(self, position: types.Position) -> int:
+        return self.buffer.offset(position.line, position.character)
+
+    def position(self, offset: int) -> types.Position:
+        return types.Position(*self.buffer.position(offset))
+
+    def change(self, change: types.TextDocumentContentChangeEvent, desk: Desk | None) -> None:
+        if isinstance(change, types.TextDocumentContentChangePartial):
+            start, end = sorted((self.offset(change.range.start), self.offset(change.range.end)))
+            text = change.text
+        else:
+            start, end, text = difference(self.buffer.text, change.text)
+        if desk and self.document:
+            desk.edit(self.document, start, end, text)
+        else:
+            self.buffer.replace(start, end, text)
+
+
+def path_of(uri: str) -> Path | None:
+    """Where a document lies, so that exclusions hold for it under any scheme; None for an unnamed one."""
+    parts = urlsplit(uri)
+    if parts.scheme == "vscode-scm":  # the commit box names its repository in its query
+        root = next(map(path_of, parse_qs(unquote(parts.query)).get("rootUri", [])), None)
+        return root and root / "COMMIT_EDITMSG"
+    path = Path(to_fs_path(uri) or unquote(parts.path))
+    return path if path.name and "\0" not in str(path) and path.is_absolute() else None

@@ -1,0 +1,21 @@
+"""Starts the server on stdio, and ends its process."""
+
+import logging
+import os
+import sys
+from typing import NoReturn
+
+from onword_server.lsp import handlers
+from onword_server.lsp.server import Server
+from onword_server.lsp.transport import Transport
+
+
+def serve() -> NoReturn:
+    logging.basicConfig(format="onword: %(message)s")
+    logging.getLogger("pygls").setLevel(logging.CRITICAL + 1)  # it quotes messages, and so the user's text
+    # Importing torch cannot give way to keys, so it is made to, often.
+    sys.setswitchinterval(0.0001)
+    transport, server = Transport(), Server()
+    handlers.register(server)
+    # Nothing is left to write, and a thread that is importing torch would hold up a normal exit.
+    os._exit(transport.run(server.protocol, server.foreground))

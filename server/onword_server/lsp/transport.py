@@ -1,0 +1,113 @@
+"""Carries messages between stdio and pygls.
+
+pygls's own loop hops threads three times for each message, cannot see a cancellation that is already
+waiting, and leaves malformed requests unanswered.
+"""
+
+import json
+import os
+import re
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from typing import Any
+
+from lsprotocol import types
+from pygls.protocol import LanguageServerProtocol
+
+_CONTENT_LENGTH = re.compile(rb"content-length: *(\d{1,10})", re.I)
+
+
+class Transport:
+    """Takes over the process's real stdout, so that a stray print lands on stderr."""
+
+    def __init__(self) -> None:
+        self._output = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)
+        self._writing = threading.Lock()
+
+    def write(self, data: bytes) -> None:
+        with self._writing:
+            try:
+                self._output.write(data)
+                self._output.flush()
+            except OSError:
+                os._exit(1)  # the editor is gone
+
+    def close(self) -> None:
+        """The process ends next, and the pipe with it."""
+
+    def run(self, protocol: LanguageServerProtocol, guard: Callable[[], AbstractContextManager[None]]) -> int:
+        """Handle messages until `exit` or the end of input, each batch under `guard`. Returns the exit code."""
+        protocol.set_writer(self)
+        shut_down = False
+        for bodies in _batches():
+            with guard():
+                messages = [message for body in bodies if (message := self._parse(body))]
+                cancelled = [m["params"].get("id") for m in messages if _is_cancellation(m)]
+                for message in messages:
+                    method = message.get("method")
+                    if method == types.EXIT:
+                        return 0 if shut_down else 1
+                    if shut_down:
+                        self._refuse(message, types.ErrorCodes.InvalidRequest, "The server has shut down.")
+                    elif method and "id" in message and message["id"] in cancelled:
+                        self._refuse(message, types.LSPErrorCodes.RequestCancelled, "Cancelled.")
+                    elif method != types.CANCEL_REQUEST:
+                        shut_down = self._handle(protocol, message) and method == types.SHUTDOWN
+        return 0 if shut_down else 1
+
+    def _parse(self, body: bytes) -> dict[str, Any] | None:
+        try:
+            message = json.loads(body)
+        except (ValueError, RecursionError):
+            self._error(None, types.ErrorCodes.ParseError, "The message is not JSON.")
+            return None
+        if isinstance(message, dict) and message.get("jsonrpc") == "2.0" and not _KINDS.isdisjoint(message):
+            return message
+        self._error(
+            message.get("id") if isinstance(message, dict) else None,
+            types.ErrorCodes.InvalidRequest,
+            "The message is not JSON-RPC 2.0.",
+        )
+        return None
+
+    def _handle(self, protocol: LanguageServerProtocol, message: dict[str, Any]) -> bool:
+        try:
+            protocol.handle_message(protocol.structure_message(dict(message)))
+        except Exception:
+            self._refuse(message, types.ErrorCodes.InvalidParams, "The parameters do not fit the method.")
+            return False
+        return True
+
+    def _refuse(self, message: dict[str, Any], code: int, text: str) -> None:
+        if "id" in message and "method" in message:
+            self._error(message["id"], code, text)
+
+    def _error(self, request: Any, code: int, text: str) -> None:
+        body = json.dumps({"jsonrpc": "2.0", "id": request, "error": {"code": code, "message": text}}).encode()
+        self.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+
+
+_KINDS = frozenset(("method", "result", "error"))
+
+
+def _is_cancellation(message: dict[str, Any]) -> bool:
+    return message.get("method") == types.CANCEL_REQUEST and isinstance(message.get("params"), dict)
+
+
+def _batches() -> Iterator[list[bytes]]:
+    """The bodies of the messages that have arrived whole, each time that some have."""
+    waiting = bytearray()
+    while data := os.read(0, 1 << 16):
+        waiting += data
+        bodies = []
+        while (end := waiting.find(b"\r\n\r\n")) >= 0:
+            length = _CONTENT_LENGTH.search(waiting, 0, end)
+            stop = end + 4 + (int(length[1]) if length else 0)
+            if len(waiting) < stop:
+                break
+            bodies.append(bytes(waiting[end + 4 : stop]))
+            del waiting[:stop]
+        if bodies:
+            yield bodies
