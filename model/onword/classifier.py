@@ -1,6 +1,7 @@
 """Names the class of a text, with a small head on the LSTM's pooled states."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -8,9 +9,11 @@ from safetensors.numpy import load_file
 from onword import manifest
 from onword.errors import OnwordError
 from onword.model import CLASSIFIER, Model
-from onword.sources.lstm import Runner
 from onword.text import formats, tokens
 from onword.vocabulary import Floats, Ids
+
+if TYPE_CHECKING:
+    from onword.sources.lstm import Runner
 
 PIECE = 128  # tokens pooled at a time
 MAX_PIECES = 8
@@ -32,10 +35,11 @@ def pooled(vectors: Floats) -> Floats:
 def probabilities(features: Iterable[Floats], weight: Floats, bias: Floats) -> Floats:
     scores = np.mean(list(features), 0) @ weight.T + bias
     odds: Floats = np.exp(scores - scores.max())
-    return odds / odds.sum()
+    odds /= odds.sum()
+    return odds
 
 
-def classify(text: str, format: formats.Format, model: Model, runner: Runner | None) -> list[tuple[str, float]]:
+def classify(text: str, format: formats.Format, model: Model, runner: "Runner | None") -> list[tuple[str, float]]:
     """Each class with its probability, likeliest first."""
     if runner is None or model.manifest.classifier is None:
         raise OnwordError(f"The model in {model.folder} has no classifier. Train one with --label-column.")

@@ -19,6 +19,7 @@ from onword.vocabulary import RESERVED, SHAPES, Floats, Ids, fold
 
 SHORTLIST = 24
 OTHER_CASE = 0.03  # the rough odds that a word is wanted in a case that it, or the writer, does not have
+UNSEEN = 0.3  # the rough share of the rare words' probability that goes to words no source has seen
 _TINY = 1e-9
 
 
@@ -67,6 +68,16 @@ class Forecast:
         if (prefix, size) not in self._choices:
             self._choices[prefix, size] = self._choose(self.shortlist(prefix, size))
         return self._choices[prefix, size]
+
+    def probability(self, token: int) -> float:
+        """Of any token, before a letter is typed. Those off the shortlist share what it leaves."""
+        choices = self.choices()
+        text = casing.cased(self.lexicon.words[token], "", self.opening)
+        if listed := [choice.probability for choice in choices if choice.text == text]:
+            return listed[0]
+        others = self.rough.sum(dtype=float) - self.rough[[choice.id for choice in choices]].sum(dtype=float)
+        others += float(self.evidence.classes.sum()) * UNSEEN * ROUGH_WEIGHTS[LSTM]
+        return max((1 - sum(choice.probability for choice in choices)) * float(self.rough[token] / others), 1e-12)
 
     def after(self, token: int, with_network: bool) -> "Forecast":
         """The forecast one token on. The last one is kept, as the writer often types just that."""
@@ -138,7 +149,7 @@ class Forecast:
         rough[-1] = max(mass - rough.sum(), mass / 1e4)
         # The other words are known ones that missed the list, and ones that no source has seen.
         chances[NGRAM, -1] = rough[-1] / ROUGH_WEIGHTS[NGRAM]
-        chances[LSTM, -1] = evidence.classes.sum() * 0.3 * 0.1 ** min(len(prefix), 5)
+        chances[LSTM, -1] = evidence.classes.sum() * UNSEEN * 0.1 ** min(len(prefix), 5)
         chances *= fit
 
         own = np.vstack(
@@ -182,6 +193,10 @@ class Forecast:
         for n in sorted(range(len(ids)), key=lambda n: (-probabilities[n], ids[n])):
             choice = Choice(ids[n], found.texts[n], probabilities[n], uses[n], parts[n])
             if same := merged.get(choice.text):  # "the" and "The" are one word at a sentence's start
-                choice = Choice(same.id, same.text, *(a + b for a, b in zip(same[2:], choice[2:], strict=True)))
+                choice = same._replace(
+                    probability=same.probability + choice.probability,
+                    uses=same.uses + choice.uses,
+                    shares=same.shares + choice.shares,
+                )
             merged[choice.text] = choice
         return sorted(merged.values(), key=lambda choice: -choice.probability)

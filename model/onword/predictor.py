@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from onword import manifest, phrases, ranking
+from onword import classifier, manifest, phrases, ranking
 from onword.background import Background
 from onword.desk import Desk
 from onword.document import MAX_DOCUMENT, TOO_LARGE, Document
@@ -93,9 +93,14 @@ class Predictor:
         ]
 
     def phrase(
-        self, text: str | Document, cursor: int | None = None, *, language: str = "markdown", eagerness: str = "balanced",
+        self,
+        text: str | Document,
+        cursor: int | None = None,
+        *,
+        language: str = "markdown",
+        eagerness: str = "balanced",
         word: str | None = None,
-    ) -> Phrase | None:  # fmt: skip
+    ) -> Phrase | None:
         """Ghost text, if it is likely enough. Given the `word` that the writer has picked, it goes on from that."""
         check_choice("eagerness", eagerness, EAGERNESS)
         with self.background.foreground():
@@ -127,6 +132,13 @@ class Predictor:
                 raise OnwordError("The text ends in code or other markup, so there is no prose to go on from.")
             more = phrases.generate(place.forecast, self.screen.allows, words, temperature, Random(seed))
             return self._styled(more if text[-1:].strip() else more.lstrip(), document, offset, "")
+
+    def classify(self, text: str, *, language: str = "markdown") -> list[tuple[str, float]]:
+        """Each of the model's classes of text with its probability, likeliest first."""
+        if (format := formats.for_language(language)) is None:
+            raise OnwordError(f"Onword does not know the language {language!r}.")
+        with self.background.foreground():
+            return classifier.classify(text, format, self.model, self.forecaster.runner)
 
     def place(self, document: Document, offset: int) -> Place | None:
         """The forecast at an offset, before filters and styling; None outside prose."""

@@ -28,9 +28,8 @@ def describe_model(model: Model) -> list[tuple[str, str]]:
 def layers(model: Model, shape: Shape) -> list[tuple[str, int]]:
     """Each layer, and how many parameters it has."""
     with safe_open(model.folder / NETWORK_FILE, "numpy") as file:
-        sizes = {
-            name: math.prod(file.get_slice(name).get_shape()) for name in file.keys() if not name.endswith(".scale")
-        }
+        stored = file.keys()
+        sizes = {name: math.prod(file.get_slice(name).get_shape()) for name in stored if not name.endswith(".scale")}
     names = {
         f"embedding {shape.words} x {shape.width}": ("embedding", "norm_in"),
         **{f"LSTM {n + 1}, {shape.hidden} units": (f"layers.{n}.",) for n in range(shape.layers)},

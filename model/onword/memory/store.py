@@ -175,8 +175,8 @@ def _version(db: sqlite3.Connection) -> int:
 
 
 def _bytes_used(db: sqlite3.Connection) -> int:
-    query = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
-    return int(db.execute(query).fetchone()[0])
+    pages, free, size = (db.execute(f"PRAGMA {n}").fetchone()[0] for n in ("page_count", "freelist_count", "page_size"))
+    return int((pages - free) * size)
 
 
 def _forgotten(db: sqlite3.Connection) -> Forgotten:

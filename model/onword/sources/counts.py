@@ -71,8 +71,8 @@ def _extended(hashes: _Keys, earlier: _Keys) -> _Keys:
 
 
 def _keys(hashes: _Keys, following: _Keys) -> _Keys:
-    return hashes >> _ID_BITS << _ID_BITS | following
+    return hashes & ~np.uint64(_ID_MASK) | following
 
 
 def _compact(counts: NDArray[np.number]) -> NDArray[np.float16]:
-    return np.minimum(counts, 60_000).astype(np.float16)
+    return np.asarray(np.minimum(counts, 60_000), np.float16)

@@ -65,8 +65,9 @@ def files_under(
                 if entry.is_dir(follow_symlinks=False):
                     if entry.name not in VENDORED and not _ignored(entry.path + "/", ignores):
                         folders.append((entry.path, ignores))
-                elif entry.is_file(follow_symlinks=False) and wanted(path := Path(entry.path)):
-                    if not (NOT_THE_WRITERS.fullmatch(entry.name) or _ignored(entry.path, ignores) or path in excluded):
+                elif entry.is_file(follow_symlinks=False) and not NOT_THE_WRITERS.fullmatch(entry.name):
+                    path = Path(entry.path)
+                    if wanted(path) and not _ignored(entry.path, ignores) and path not in excluded:
                         yield path
 
 

@@ -34,7 +34,7 @@ def value_bits(words: int) -> int:
 def pack(ids: NDArray[np.integer], values: NDArray[np.floating], bits: int) -> Cells:
     top = (1 << bits) - 1
     codes = np.clip(np.rint(np.log(np.maximum(values, 1e-30)) * (-top / LOG_RANGE)), 0, top)
-    return (ids.astype(np.uint32) << np.uint32(bits)) | codes.astype(np.uint32)
+    return np.asarray(ids.astype(np.uint32) << bits | codes.astype(np.uint32), np.uint32)
 
 
 class NGram:

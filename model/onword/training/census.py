@@ -36,7 +36,7 @@ class Census:
         """Words and counts, the most useful first: one that fills a single document ranks below its count."""
         in_sentence = dict(zip(self.index, self.counts.tolist(), strict=True))
         counts: Counter[str] = Counter()
-        spread: Counter[str] = Counter()
+        spread: dict[str, float] = defaultdict(float)
         for (word, times), documents in zip(in_sentence.items(), self.spread.tolist(), strict=True):
             if word[0] == tokens.OPENER:
                 word = word[1:]

@@ -93,9 +93,9 @@ def _fit(by_class: list[Floats]) -> dict[str, Floats]:
     def loss() -> torch.Tensor:
         optimizer.zero_grad()
         value = nn.functional.cross_entropy(head(scaled), y, 1 / sizes) + PENALTY * head.weight.square().sum()
-        value.backward()  # type: ignore[no-untyped-call]
+        value.backward()
         return value
 
-    optimizer.step(loss)  # type: ignore[no-untyped-call]
+    optimizer.step(loss)
     weight = head.weight.detach() / spread
     return {"weight": weight.numpy(), "bias": (head.bias.detach() - weight @ mean).numpy()}

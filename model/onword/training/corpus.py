@@ -40,10 +40,11 @@ class Corpus:
         """One pass in random order, with the share of each kind's documents that its weight names."""
         random = np.random.default_rng(seed)
         shares = np.array([weights.get(kind, 1.0) for kind, _ in self.groups])[self.documents["group"]]
-        return random.permutation(self.documents[~self.documents["held_out"] & (random.random(len(shares)) < shares)])
+        drawn = self.documents.compress(~self.documents["held_out"] & (random.random(len(shares)) < shares))
+        return drawn.take(random.permutation(len(drawn)))
 
     def held_out(self) -> NDArray[np.void]:
-        return self.documents[self.documents["held_out"]]
+        return self.documents.compress(self.documents["held_out"])
 
     def read(self, documents: NDArray[np.void]) -> Iterator[Ids]:
         # Not mapped: the pages of a large corpus would count against the memory budget.

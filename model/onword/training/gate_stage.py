@@ -37,7 +37,7 @@ def run(model: Model, recipe: Recipe) -> dict[str, Any]:
 def collect(model: Model, most: int) -> list[np.ndarray]:
     """The columns of at most `most` examples."""
     lexicon = Lexicon(model.vocabulary)
-    runner = model.manifest.shape and Runner(model.folder, model.manifest.shape, "cpu", print)
+    runner = Runner(model.folder, model.manifest.shape, "cpu", print) if model.manifest.shape else None
     typist = Typist(model, lexicon, runner, Random(0))
 
     def examples() -> Iterator[Example]:
@@ -74,7 +74,7 @@ def fit(features: Tensor, parts: Tensor, right: Tensor) -> tuple[Gate, float, fl
 
     @torch.no_grad()
     def measure() -> float:
-        return sum(loss(rows).item() * len(rows) for rows in kept_aside.split(2048)) / len(kept_aside)
+        return float(sum(loss(rows) * len(rows) for rows in kept_aside.split(2048))) / len(kept_aside)
 
     optimizer = torch.optim.AdamW(layers.parameters(), weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 4e-3, EPOCHS * math.ceil(len(learning) / BATCH) + 1)
@@ -83,7 +83,7 @@ def fit(features: Tensor, parts: Tensor, right: Tensor) -> tuple[Gate, float, fl
     for _ in range(EPOCHS):
         for rows in learning[torch.randperm(len(learning))].split(BATCH):
             optimizer.zero_grad()
-            loss(rows).backward()  # type: ignore[no-untyped-call]
+            loss(rows).backward()
             nn.utils.clip_grad_norm_(layers.parameters(), 1.0)
             optimizer.step()
             schedule.step()

@@ -62,7 +62,7 @@ def new_network(corpus: Corpus, recipe: Recipe) -> Network:
     if recipe.freeze_vectors:
         # Words that the file lacks still learn, or they would stay noise.
         frozen = torch.from_numpy(ids)
-        table.register_hook(lambda gradient: gradient.index_fill(0, frozen.to(gradient.device), 0))  # type: ignore[no-untyped-call]
+        table.register_hook(lambda gradient: gradient.index_fill(0, frozen.to(gradient.device), 0))
     return network
 
 

@@ -47,13 +47,28 @@ class Recipe:
 
 
 PRESETS = {
-    "tiny": Recipe(words=20_000, order=3, shape=Shape(4000, 32, 64, 1), lanes=16, steps=16, rate=1e-2, minutes=0.5, gate_examples=3000),
+    "tiny": Recipe(
+        words=20_000,
+        order=3,
+        shape=Shape(4000, 32, 64, 1),
+        lanes=16,
+        steps=16,
+        rate=1e-2,
+        minutes=0.5,
+        gate_examples=3000,
+    ),
     "cpu": Recipe(),
     "gpu": Recipe(shape=Shape(32_000, 512, 1024, 2), lanes=512, steps=64, sample=None, dropout=0.1, passes=12),
     "ngram": Recipe(shape=None, ngram_megabytes=100, gate_examples=15_000),
     # A width of 0 is that of the vectors.
     "glove-lstm": Recipe(
-        shape=Shape(20_000, 0, 100, 2, dense=100, window=5), freeze_vectors=True, lanes=16, steps=8, sample=None,
-        weight_decay=0, passes=20, gate_examples=15_000,
+        shape=Shape(20_000, 0, 100, 2, dense=100, window=5),
+        freeze_vectors=True,
+        lanes=16,
+        steps=8,
+        sample=None,
+        weight_decay=0,
+        passes=20,
+        gate_examples=15_000,
     ),
-}  # fmt: skip
+}

@@ -43,7 +43,7 @@ def write_report(model: Model) -> None:
         title = f"Classes of held-out texts: {classifier['accuracy']:.1%} right, classes weighing the same"
         parts[title] = _table([["true \\ named", *(name[:5] for name in classifier["classes"])], *rows])
     body = "".join(f"<section><h2>{escape(title)}</h2>{part}</section>\n" for title, part in parts.items())
-    page = f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>Onword model report</title><style>{_STYLE}</style>\n'
+    page = f'<!doctype html><html><meta charset="utf-8"><title>Model report</title><style>{_STYLE}</style>\n'
     (model.folder / REPORT).write_text(f"{page}<h1>Model report</h1>\n<main>\n{body}</main></html>\n", encoding="utf-8")
 
 
@@ -70,4 +70,5 @@ def _chart(lines: dict[str, list[tuple[float, float]]], across: str, logarithmic
         )
         marks.append(f'<polyline points="{path}" fill="none" stroke="{_COLOURS[n]}" stroke-width="2"/>')
         marks.append(f'<text x="{55 + 130 * n}" y="240" style="fill:{_COLOURS[n]}">{name}</text>')
-    return f'<svg viewBox="0 0 450 246" role="img">{"".join(marks)}<text x="225" y="223" text-anchor="middle">{across}</text></svg>'
+    marks.append(f'<text x="225" y="223" text-anchor="middle">{across}</text>')
+    return f'<svg viewBox="0 0 450 246" role="img">{"".join(marks)}</svg>'

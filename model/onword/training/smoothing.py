@@ -60,7 +60,7 @@ def _kneser_ney(
 ) -> tuple[list[Reals], list[Reals]]:
     """A kept n-gram counts once toward the shorter one, as usual. A pruned one gives it all its count,
     since the shorter one must now predict it (Siivola, Hirsimäki and Virpioja's revised pruning)."""
-    raw = [counted.unigrams, *(level.counts for level in grams)]
+    raw: list[NDArray[np.integer]] = [counted.unigrams, *(level.counts for level in grams)]
     spent = [np.bincount(g.parents, g.counts - 1, len(c)).astype(np.int64) for g, c in zip(grams, raw, strict=False)]
     spent.append(np.zeros(len(raw[-1]), np.int64))
 
@@ -71,11 +71,11 @@ def _kneser_ney(
 
     own = discounted(0) / (raw[0] - spent[0]).sum()
     probabilities = [own + (1 - own.sum()) * (1 / len(own) if prior is None else prior)]
-    backoffs = []
+    backoffs: list[Reals] = []
     for n, (level, contexts) in enumerate(zip(grams, tree, strict=True), 1):
         size = len(contexts.words)
         own = discounted(n) / (level.totals - np.bincount(contexts.of_gram, spent[n], size)[contexts.of_gram])
-        backoffs.append(1.0 - np.bincount(contexts.of_gram, own, size))
+        backoffs.append(np.ones(size) - np.bincount(contexts.of_gram, own, size))
         probabilities.append(own + backoffs[-1][contexts.of_gram] * probabilities[-1][level.parents])
     return probabilities, backoffs
 

@@ -8,7 +8,7 @@ import click
 
 from onword.options import DEVICES
 from onword.training.presets import PRESETS, SMOOTHINGS, STAGES
-from onword_server.commands.predicting import EXISTING
+from onword_server.commands.predicting import EXISTING, needing_extra
 
 _POSITIVE = click.FloatRange(0, min_open=True)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -85,10 +85,8 @@ def train(
     """
     from onword import manifest
 
-    try:
+    with needing_extra("train"):
         from onword.training import pipeline
-    except ModuleNotFoundError as error:
-        raise click.ClickException(f'Training needs {error.name}. Install the extra: pip install ".[train]"') from error
 
     given = {name: value for name, value in choices.items() if value not in (None, (), {})}
     recipe = replace(PRESETS[preset], base=manifest.locate(base).absolute() if base else None, **given)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcException
 
 from onword import OnwordError, Predictor
@@ -43,11 +42,12 @@ def _ask_for_settings(ls: Server) -> bool:
     if not (workspace and workspace.configuration):
         return False
     answer = ls.workspace_configuration(types.ConfigurationParams([types.ConfigurationItem(section="onword")]))
-    answer.add_done_callback(
-        lambda done: (
-            done.cancelled() or ls.configure({} if done.exception() else settings.section((done.result() or [None])[0]))
-        )
-    )
+
+    def apply(_: object) -> None:
+        if not answer.cancelled():
+            ls.configure(settings.section(answer.result()[0]) if not answer.exception() and answer.result() else {})
+
+    answer.add_done_callback(apply)
     return True
 
 
@@ -99,10 +99,9 @@ def completion(ls: Server, params: types.CompletionParams) -> answers.Json:
     if unasked and not ls.settings.list_on_space and file.buffer.slice(max(offset - 1, 0), offset) in " .,;:!?)":
         return answers.NO_WORDS
     candidates = ls.predictor.suggest(file.document, offset, ls.settings.list_size, by_savings=True)
-    insert_and_replace = get_capability(
-        ls.client_capabilities, "text_document.completion.completion_item.insert_replace_support"
-    )
-    return answers.word_list(file, offset, candidates, bool(insert_and_replace))
+    abilities = ls.client_capabilities.text_document
+    items = abilities.completion.completion_item if abilities and abilities.completion else None
+    return answers.word_list(file, offset, candidates, bool(items and items.insert_replace_support))
 
 
 def inline_completion(ls: Server, params: types.InlineCompletionParams) -> answers.Json:
