@@ -18,7 +18,27 @@ ANY_IN_DOCUMENT, FIRST_WORKSPACE, ANY_IN_WORKSPACE = 0, len(_VOTERS) - len(CONTE
 LSTM, NGRAM = len(SOURCES) - 2, len(SOURCES) - 1
 # A fixed mixture that only has to put the right word on the gate's shortlist.
 ROUGH_WEIGHTS = np.array(
-    [0.04, 0.002, 0.02, 0.03, 0.03, 0.04, 0.04, 0.04, 0.005, 0.03, 0.03, 0.04, 0.05, 0.05, 0.05, 0.02, 0.55, 0.12],
+    [
+        0.04,
+        0.002,
+        0.02,
+        0.03,
+        0.03,
+        0.04,
+        0.04,
+        0.04,
+        0.04,
+        0.005,
+        0.03,
+        0.03,
+        0.04,
+        0.05,
+        0.05,
+        0.05,
+        0.02,
+        0.55,
+        0.12,
+    ],
     np.float32,
 )
 

@@ -12,6 +12,7 @@ from onword.vocabulary import COMMON_WORDS, RESERVED
 
 # How likely the first word must be, and then the rest of the phrase.
 THRESHOLDS = {"quiet": (0.6, 0.7), "balanced": (0.36, 0.5), "eager": (0.22, 0.35)}
+SURE = 0.8  # a token this likely never ends a phrase, so that a sentence used before comes whole
 MAX_TOKENS = 24
 NETWORK_STEPS = 3  # further on, the counts carry the phrase
 _CLOSING = {
@@ -65,6 +66,8 @@ class Ghostwriter:
         previous = first.text
         for choice in self._likely_tokens(first):
             probability *= choice.probability
+            if best and choice.probability >= SURE:
+                floor *= choice.probability
             if probability < floor or (piece := spelled(choice.text, previous)) is None:
                 break
             text, previous = text + piece, choice.text

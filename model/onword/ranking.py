@@ -86,7 +86,10 @@ def best_words(
         ]
         words.sort(key=lambda choice: -choice.probability)
     if by_savings:
-        words.sort(
-            key=lambda choice: -choice.probability * max(len(choice.text) - len(typed) - 1, 0.3) ** LENGTH_WEIGHT
-        )
+        words.sort(key=lambda choice: -choice.probability * _keys_saved(choice.text, typed) ** LENGTH_WEIGHT)
     return list(islice(filter(allows, words), wanted))
+
+
+def _keys_saved(word: str, typed: str) -> float:
+    """A correction also saves going back. A word that saves nothing still keeps some of its rank."""
+    return max(len(word) - len(typed) - 1, 0.3) if word.startswith(typed) else len(word) + 1

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from onword.document import Document
-from onword.text import masks, tokens
+from onword.text import formats, masks, tokens
 from onword.vocabulary import COMMON_WORDS, RESERVED, Vocabulary
 
 FOREIGN, REMEMBERED, FRESH = b"\0", b"\1", b"\2"
@@ -60,18 +60,19 @@ class Typing:
         """What the block's typed text holds, less what it held at the last save."""
         masked, marks = self._document.masked(index), bytes(self._marks[start:end]).ljust(end - start, FOREIGN)
         self._marks[start:end] = self._marks[start:end].replace(FRESH, REMEMBERED)
+        unquoted = formats.own_writing(self._document.buffer.blocks[index].text, self._document.format)
         now, before = list(masked), list(masked)
         for chunk in _CHUNK.finditer(masked):
             words = [word.span() for word in tokens.WORD.finditer(masked, *chunk.span())] or [chunk.span()]
             (first, _), (last, stop) = words[0], words[-1]
-            own = marks[first:stop]
+            own = marks[first:stop] if unquoted[first:stop].strip() else FOREIGN
             # A save can come in mid-word. An unknown word waits until the cursor has left it.
             waits = start + stop == self._cursor and FRESH in own and not _is_known(masked[last:stop], vocabulary)
             if waits:
                 self._marks[start + first : start + stop] = own
             for copy, hidden in ((now, FOREIGN in own or waits), (before, FOREIGN in own or FRESH in own)):
                 if hidden:
-                    copy[chunk.start() : chunk.end()] = masks.CODE * len(chunk[0])
+                    copy[first:stop] = masks.CODE * (stop - first)
         counts = [count_ngrams(tokens.tokenize("".join(copy)), vocabulary) for copy in (now, before)]
         return counts[0] - counts[1]
 

@@ -12,8 +12,9 @@ from onword.vocabulary import Floats, Ids
 
 Votes = tuple[Ids, Floats | None]  # words and their weights; None gives each a weight of one
 _FADING = [np.exp(np.arange(-4 * span, 0, dtype=np.float32) / span) for span in (6, 40, 250)]
+LENGTHS = (*CONTEXTS, 8)  # of the contexts that are matched
 _GAP = np.zeros(1, np.int32)  # a class's id, which is never offered
-KINDS = ("any", "last-words", "last-lines", "last-page", *(f"after-{n}" for n in CONTEXTS), "skip")
+KINDS = ("any", "last-words", "last-lines", "last-page", *(f"after-{n}" for n in LENGTHS), "skip")
 
 
 def votes(before: Ids, after: Ids) -> Iterator[Votes]:
@@ -24,12 +25,12 @@ def votes(before: Ids, after: Ids) -> Iterator[Votes]:
     for weights in _FADING:
         yield before[-len(weights) :], weights[-len(before) :]
     positions = _following(stream, int(before[-1]), 1)
-    for length in range(1, max(CONTEXTS) + 1):
+    for length in range(1, max(LENGTHS) + 1):
         if length > 1 and len(positions):
             positions = (
                 positions[stream[positions - length] == before[-length]] if length <= len(before) else positions[:0]
             )
-        if length in CONTEXTS:
+        if length in LENGTHS:
             yield stream[positions], None
     yield stream[_following(stream, int(before[-min(2, len(before))]), 2)], None
 

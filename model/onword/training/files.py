@@ -22,7 +22,7 @@ def open_text(path: Path) -> Iterator[IO[str]]:
     except UnicodeDecodeError:
         raise OnwordError(f"{path} is not UTF-8 text. Save it as UTF-8 and try again.") from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise OnwordError(f"Cannot read {path}: {error}") from None
+        raise OnwordError(f"{path} cannot be read: {error}") from None
 
 
 @contextmanager

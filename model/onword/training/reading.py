@@ -2,10 +2,11 @@
 
 import csv
 import json
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from onword.errors import OnwordError
 from onword.sources.files import Exclusions, files_under, prose_format
@@ -103,7 +104,16 @@ def _table(file: IO[str], path: Path, column: str | None, label_column: str | No
     above, header, delimiter = _header(file, path, column)
     at, label_at = (_column(header, name, path) if name else None for name in (column, label_column))
     assert at is not None
-    rows = csv.reader(file, delimiter=delimiter, strict=True)
+    dialect: dict[str, Any] = {"delimiter": delimiter, "strict": True, "skipinitialspace": True}
+    if delimiter == "\t":
+        # Spreadsheets quote cells here as in CSV. Most other programs leave a quote as it is.
+        try:
+            deque(csv.reader(file, **dialect), 0)
+        except csv.Error:
+            dialect["quoting"] = csv.QUOTE_NONE
+        file.seek(0)
+        deque(islice(file, above), 0)
+    rows = csv.reader(file, **dialect)
     try:
         for row in rows:
             if any(cell.strip() for cell in row[len(header) :]):

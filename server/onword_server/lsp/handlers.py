@@ -123,11 +123,11 @@ def status(ls: Server) -> answers.Json:
     }
 
 
-def forget(ls: Server, word: str) -> None:
+def forget(ls: Server, word: str = "") -> None:
     _with_predictor(ls, lambda predictor: predictor.desk.forget(word))
 
 
-def allow(ls: Server, word: str) -> bool:
+def allow(ls: Server, word: str = "") -> bool:
     return _with_predictor(ls, lambda predictor: predictor.desk.allow(word))
 
 
