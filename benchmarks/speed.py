@@ -101,7 +101,7 @@ def start(root: Path) -> None:
         client.key(" ")
         assert client.answer["items"]
         show("Process start to first suggestion", f"{time.perf_counter() - client.started:.2f} s")
-        times = []
+        times: list[float] = []
         while not client.status()["lstm"]:
             times.append(client.key(TYPED[len(times)]))
             time.sleep(0.02)
@@ -117,7 +117,8 @@ def workspace(root: Path) -> None:
             (folder / f"{n}.md").write_text(prose(12_400, n))
         with Client(root).wait() as client:
             client.open()
-            started, times = time.perf_counter(), []
+            started = time.perf_counter()
+            times: list[float] = []
             event = {"added": [{"uri": folder.as_uri(), "name": "large"}], "removed": []}
             client.send("workspace/didChangeWorkspaceFolders", {"event": event})
             while not times or not client.status()["ready"]:
@@ -154,16 +155,14 @@ def library(_: Path) -> None:
 def commands(root: Path) -> None:
     (root / "short.md").write_text(TYPED)
     (root / "long.md").write_text(prose(6_200_000))
-    for line in (
-        "--help", "predict the", "info", "generate The", "generate The --words 2000", "classify short.md", "classify long.md",
-        "eval short.md", "learn short.md", "learn long.md", "memory", "forget object",
-        "train short.md --preset ngram --out a", "train long.md --preset ngram --out b", "train short.md --preset tiny --out c",
-    ):  # fmt: skip
-        options: Any = {"cwd": root, "env": os.environ | {"ONWORD_HOME": str(root / ".home")}, "capture_output": True}
-        show(
-            f"onword {line}",
-            f"{timed(partial(subprocess.run, [*ONWORD, *line.split()], check=True, **options)) / 1000:.2f} s",
-        )
+    environment = os.environ | {"ONWORD_HOME": str(root / ".home")}
+    lines = ["--help", "predict the", "info", "generate The", "generate The --words 2000"]
+    lines += [f"{command} {name}.md" for command in ("classify", "eval", "learn") for name in ("short", "long")]
+    lines += ["memory", "forget object", "train short.md --preset tiny --out a"]
+    lines += [f"train {name}.md --preset ngram --out {name}" for name in ("short", "long")]
+    for line in lines:
+        run = partial(subprocess.run, [*ONWORD, *line.split()], check=True, capture_output=True)
+        show(f"onword {line}", f"{timed(partial(run, cwd=root, env=environment)) / 1000:.2f} s")
 
 
 def playground(_: Path) -> None:

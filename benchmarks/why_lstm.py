@@ -101,7 +101,7 @@ def main(inputs: list[Path], work: Path) -> None:
     torch.set_num_threads(1)
     whole = Corpus.load(work / "tokens")
     lanes = loop.validation_lanes(whole)
-    rates = dict.fromkeys(("LSTM", "transformer"), list(RATES))
+    rates = {kind: list(RATES) for kind in ("LSTM", "transformer")}
     print("| Tokens | Network | Parameters | Perplexity | 1 ahead | 2 ahead | 3 ahead | ms a word |")
     print("|---|---|---|---|---|---|---|---|")
     for tokens, passes in BUDGETS.items():

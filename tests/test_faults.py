@@ -1,6 +1,8 @@
 """No message or document ends the server, and every request gets an answer."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -115,3 +117,14 @@ def test_the_users_text_is_never_logged(server):
     server.words(URI, 0, 4)
     server.process.stdin.close()
     assert b"Aldw" not in server.process.stderr.read()
+
+
+def test_it_ends_when_the_editor_dies():
+    with (
+        subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as editor,
+        Wire(editor=editor.pid) as server,
+    ):
+        assert still_works(server)
+        editor.kill()
+        editor.wait()
+        assert server.process.wait(30) == 1

@@ -25,6 +25,7 @@ class Background:
         self._depth = 0
         self._waiting: dict[str, Callable[[], None] | None] = {}  # per running task, the run that is to follow
         self._tasks = threading.Lock()
+        self._unstarted: list[threading.Thread] = []
         self._stopped = False
 
     @property
@@ -42,6 +43,8 @@ class Background:
                 self._depth -= 1
                 if not self._depth:
                     self._calm.set()
+                    while self._unstarted:  # starting a thread takes a millisecond, so the answer goes first
+                        self._unstarted.pop().start()
 
     @contextmanager
     def turn(self) -> Iterator[None]:
@@ -60,9 +63,9 @@ class Background:
         if not self._threads:
             task()
             return
-        with self._tasks:
+        with self.foreground(), self._tasks:
             if name not in self._waiting:
-                threading.Thread(target=self._run, args=(name,), name=name, daemon=True).start()
+                self._unstarted.append(threading.Thread(target=self._run, args=(name,), name=name, daemon=True))
             self._waiting[name] = task
 
     def stop(self) -> None:

@@ -14,7 +14,7 @@ MAX_DOCUMENT = 30_000_000
 TOO_LARGE = f"Onword does not read a document of more than {MAX_DOCUMENT:,} characters."
 REACH_BEFORE, REACH_AFTER = 60_000, 20_000  # characters around the cursor that count as near
 MAX_NEAR_BLOCKS = 1500
-KEY_BUDGET = 10_000  # characters that one key may mask, and as many that it may tokenise
+KEY_BUDGET = 6000  # characters that one key may mask, and as many that it may tokenise
 _BLOCK_COST = 100  # what a block costs beyond its characters
 
 

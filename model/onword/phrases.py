@@ -127,5 +127,6 @@ def generate(
         words -= choice.text[0].isalpha() and previous != tokens.HYPHEN
         used.add((*history[-2:], choice.id))
         history.append(choice.id)
-        forecast = forecast.after(choice.id, with_network=True)
+        earlier, forecast = forecast, forecast.after(choice.id, with_network=True)
+        earlier.sequel = None  # or the whole chain would stay in memory
     return text

@@ -14,7 +14,7 @@ from onword.memory.typing import LONGEST
 from onword.sources.counts import Counts
 
 RECURRING = 2  # what was written once stays in its own workspace
-RELOAD_SECONDS = 60
+REST = 50  # times as long as the last reading of the file took
 TURN = 2000  # n-grams
 
 
@@ -31,18 +31,19 @@ class Recall:
         self._unwritten: Counter[str] = Counter()
 
     def check(self, now: bool = False) -> None:
-        """Notice changes: forgotten words at once, and counts now and then, as others' saves change them often."""
+        """Notice changes: an erasure at once, and new counts after a rest, as every save brings some."""
         if (stamp := self.store.stamp()) != self._stamp or now:
-            shrunk = stamp[-1:] < self._stamp[-1:]  # by an erasure
-            self._stamp, now = stamp, now or shrunk
+            self._stamp, before = stamp, self.forgotten
             try:
                 self.forgotten = self.store.forgotten()
             except OnwordError as error:
                 self._warn(str(error))
+            if self.forgotten != before:
+                self.counts, self._loaded, now = None, (), True
         if not self.enabled:
             self.counts, self._loaded = None, ()
         elif stamp != self._loaded and (now or time.monotonic() > self._reload_at):
-            self._loaded, self._reload_at = stamp, time.monotonic() + RELOAD_SECONDS
+            self._loaded, self._reload_at = stamp, time.monotonic() + 1
             self._background.start("memory", self._load)
 
     def remember(self, counts: Counter[str]) -> None:
@@ -56,6 +57,7 @@ class Recall:
             self._warn(str(error))
 
     def _load(self) -> None:
+        started = time.thread_time()
         grams = self.store.grams(RECURRING)
         ngrams = []
         for length in range(1, LONGEST + 1):
@@ -66,3 +68,4 @@ class Recall:
                     ids.append(self._lexicon.encode(" ".join(gram.text for gram in chosen[at : at + TURN]).split()))
             ngrams.append((np.concatenate(ids).reshape(-1, length), np.array([g.weight for g in chosen], np.float32)))
         self.counts = Counts.of_ngrams(ngrams) if len(ngrams[0][0]) and self.enabled else None
+        self._reload_at = time.monotonic() + REST * (time.thread_time() - started)

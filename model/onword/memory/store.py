@@ -115,6 +115,7 @@ class Store:
             with self._transaction(scrub=True) as db:
                 for table in ("grams", "forgotten", "learned"):
                     db.execute(f"DELETE FROM {table}")
+                db.execute("UPDATE salt SET value = randomblob(16)")  # by which running servers see the erasure
         for aside in self.path.parent.glob(f"{FILE}.damaged-*"):
             aside.unlink()
 

@@ -26,15 +26,11 @@ class Counts:
     @classmethod
     def of_stream(cls, stream: Ids) -> Self:
         tables = []
-        wide = stream.astype(np.uint64)
         hashes = np.zeros(len(stream), np.uint64)
         for length in range(1, min(max(CONTEXTS) + 1, len(stream))):
-            hashes = _extended(hashes[1:], wide[:-length])
+            hashes = _extend(hashes[1:], stream[:-length])
             if length in CONTEXTS:
-                keys = _keys(hashes, wide[length:])
-                keys.sort()
-                first = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]]))
-                tables.append((keys[first], _compact(np.diff(first, append=len(keys)))))
+                tables.append(_counted(_keys(hashes, stream[length:])))
         return cls(np.bincount(stream).astype(np.float32), tables)
 
     @classmethod
@@ -42,11 +38,10 @@ class Counts:
         """From rows of ids and their counts: unigrams, then bigrams, then trigrams."""
         tables = []
         for rows, counts in ngrams[1:]:
-            wide = rows.astype(np.uint64).T
             hashes = np.zeros(len(rows), np.uint64)
-            for column in wide[-2::-1]:
-                hashes = _extended(hashes, column)
-            keys = _keys(hashes, wide[-1])
+            for column in rows.T[-2::-1]:
+                _extend(hashes, column)
+            keys = _keys(hashes, rows[:, -1])
             order = keys.argsort()
             tables.append((keys[order], _compact(counts[order])))
         return cls(np.bincount(ngrams[0][0][:, 0], ngrams[0][1]).astype(np.float32), tables)
@@ -66,12 +61,24 @@ class Counts:
             yield keys[start:end].astype(np.int32) & _ID_MASK, counts[start:end]
 
 
-def _extended(hashes: _Keys, earlier: _Keys) -> _Keys:
-    return (hashes ^ (earlier + 1)) * np.uint64(_MIX)
+def _extend(hashes: _Keys, earlier: Ids) -> _Keys:
+    """Take one more token into each hash. In place, as the server keeps whatever memory it once used."""
+    hashes ^= (earlier + 1).view(np.uint32)
+    hashes *= np.uint64(_MIX)
+    return hashes
 
 
-def _keys(hashes: _Keys, following: _Keys) -> _Keys:
-    return hashes & ~np.uint64(_ID_MASK) | following
+def _keys(hashes: _Keys, following: Ids) -> _Keys:
+    keys = hashes & ~np.uint64(_ID_MASK)
+    keys |= following.view(np.uint32)
+    return keys
+
+
+def _counted(keys: _Keys) -> tuple[_Keys, NDArray[np.float16]]:
+    keys.sort()
+    edges = np.concatenate([[True], keys[1:] != keys[:-1], [True]])
+    counts = _compact(np.diff(np.flatnonzero(edges).astype(np.int32)))
+    return keys[edges[:-1]], counts
 
 
 def _compact(counts: NDArray[np.number]) -> NDArray[np.float16]:

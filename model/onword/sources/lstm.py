@@ -47,14 +47,19 @@ class Runner:
         )
 
     def _guarded(self, work: Callable[[], T]) -> T:
-        with torch.inference_mode():
-            try:
+        # A step is too small to share out, and on a busy machine its threads would wait for each other.
+        threads = torch.get_num_threads()
+        torch.set_num_threads(1)
+        try:
+            with torch.inference_mode():
                 return work()
-            except RuntimeError as error:
-                if self.device.type == "cpu":
-                    raise
-                self._fall_back(error)
-                return work()
+        except RuntimeError as error:
+            if self.device.type == "cpu":
+                raise
+            self._fall_back(error)
+            return self._guarded(work)
+        finally:
+            torch.set_num_threads(threads)
 
     def _fall_back(self, error: Exception) -> None:
         self.device = torch.device("cpu")

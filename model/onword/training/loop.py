@@ -39,7 +39,9 @@ class Progress:
     curve: list[dict[str, float]] = field(default_factory=list)
 
     def share_done(self, recipe: Recipe) -> float:
-        return min(max(self.seconds / (60 * recipe.minutes), (self.passes + 1e-9) / recipe.passes), 1)
+        # A slow start does not count, so that a run that its passes end gives the same model every time.
+        budget, grace = 60 * recipe.minutes, min(10, 20 * recipe.minutes)
+        return min(max((self.seconds - grace) / (budget - grace), (self.passes + 1e-9) / recipe.passes), 1)
 
 
 def train(network: Network, corpus: Corpus, recipe: Recipe, checkpoint: Path, team: Team, seed: int = 0) -> Progress:

@@ -4,6 +4,7 @@ import csv
 import json
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice, takewhile
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -46,6 +47,7 @@ def input_files(inputs: Iterable[Path], column: str | None) -> list[Path]:
 
 
 def read_texts(files: Iterable[Path], column: str | None = None, label_column: str | None = None) -> Iterator[Text]:
+    kinds: dict[str, str] = {}  # "Sport" and "sport" are one class, under the first spelling
     for path in files:
         name = _uncompressed(path)
         with open_text(path) as file:
@@ -57,8 +59,8 @@ def read_texts(files: Iterable[Path], column: str | None = None, label_column: s
                 texts = _prose(file, path, formats.for_path(name))
             for text in texts:
                 if "\0" in text.text:
-                    raise OnwordError(f"{path} is not UTF-8 text. Save it as UTF-8 and try again.")
-                yield text
+                    raise OnwordError(f"{path} holds NUL bytes, so it is binary or not UTF-8 text. Save it as UTF-8.")
+                yield text._replace(kind=kinds.setdefault(_plain(text.kind), text.kind))
 
 
 def _uncompressed(path: Path) -> Path:
@@ -151,5 +153,6 @@ def _column(header: Sequence[str], name: str, path: Path) -> int:
     return places[0]
 
 
+@lru_cache(maxsize=1024)
 def _plain(name: str) -> str:
     return " ".join(tokens.normal_form(name).casefold().replace("_", " ").split())

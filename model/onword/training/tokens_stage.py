@@ -120,6 +120,8 @@ def run(texts: Iterable[Text], folder: Path, recipe: Recipe) -> dict[str, Any]:
         raise OnwordError(
             f"The column {recipe.label_column!r} names {classes:,} classes; there must be 2 to {MAX_CLASSES}."
         )
+    if unknown := recipe.weights.keys() - {kind for kind, _ in group_ids}:
+        raise OnwordError(f"--weight names {', '.join(sorted(unknown))}, but no text is of that kind.")
     if recipe.gated:
         documents = _hold_out(documents, list(group_ids))
 

@@ -12,12 +12,15 @@ from onword.text.buffer import Buffer
 from onword_server.lsp import answers, settings
 from onword_server.lsp.files import OpenFile, path_of
 from onword_server.lsp.server import Server
+from onword_server.lsp.transport import exit_with
 
 T = TypeVar("T")
 
 
 def initialize(ls: Server, params: types.InitializeParams) -> None:
     ls.options = settings.section(params.initialization_options)
+    if params.process_id:
+        exit_with(params.process_id)
 
 
 def initialized(ls: Server, _: types.InitializedParams) -> None:

@@ -83,6 +83,8 @@ class Server(LanguageServer):
         file.document = None
 
     def active_file(self, uri: str) -> OpenFile | None:
+        if not self._started:
+            self.configure({})  # the client has not sent its settings yet, and a key does not wait
         file = self.files.get(uri)
         return (
             file if file and self.settings.enabled and file.language not in self.settings.disabled_languages else None

@@ -8,6 +8,7 @@ import json
 import os
 import re
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from typing import Any
@@ -63,7 +64,7 @@ class Transport:
         except (ValueError, RecursionError):
             self._error(None, types.ErrorCodes.ParseError, "The message is not JSON.")
             return None
-        if isinstance(message, dict) and message.get("jsonrpc") == "2.0" and not _KINDS.isdisjoint(message):
+        if isinstance(message, dict) and message.get("jsonrpc") == "2.0" and _is_call_or_answer(message):
             return message
         self._error(
             message.get("id") if isinstance(message, dict) else None,
@@ -89,7 +90,29 @@ class Transport:
         self.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
 
 
-_KINDS = frozenset(("method", "result", "error"))
+def _is_call_or_answer(message: dict[str, Any]) -> bool:
+    return isinstance(message["method"], str) if "method" in message else "result" in message or "error" in message
+
+
+def exit_with(editor: int) -> None:
+    """End with the editor's process, even if something that it started keeps our input open."""
+
+    def is_alive() -> bool:
+        try:
+            os.kill(editor, 0)
+        except (OSError, OverflowError):
+            return False
+        return True
+
+    def watch() -> None:
+        while is_alive():
+            time.sleep(1)
+        time.sleep(1)  # for a last save to be remembered
+        os._exit(1)
+
+    # On Windows, signal 0 is Ctrl+C. In a container, the editor's process id means nothing.
+    if os.name == "posix" and editor > 0 and is_alive():
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def _is_cancellation(message: dict[str, Any]) -> bool:
