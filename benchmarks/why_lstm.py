@@ -110,10 +110,8 @@ def main(inputs: list[Path], work: Path) -> None:
             runs = []
             for rate in rates[kind]:
                 network, recipe = make(kind, corpus), replace(RECIPE, rate=rate, passes=passes)
-                progress = loop.train(
-                    network, corpus, recipe, work / f"{kind}-{tokens}-{rate}", Team(torch.device("cpu"))
-                )
-                runs.append((progress.curve[-1]["perplexity"], rate, network.eval()))
+                loop.train(network, corpus, recipe, work / f"{kind}-{tokens}-{rate}", Team(torch.device("cpu")))
+                runs.append((loop.validate(network, lanes)["perplexity"], rate, network.eval()))
             perplexity, rate, network = min(runs, key=lambda run: run[0])
             rates[kind] = [rate]
             size = sum(parameter.numel() for parameter in network.parameters())

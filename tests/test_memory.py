@@ -43,6 +43,7 @@ def test_it_takes_what_was_typed_and_saved_once(writer, store):
     for _ in range(2):
         writer.desk.saved(document)
     phrases = {"we", "met", "Aldwyth", "at", "we met", "met Aldwyth", "Aldwyth at", "we met Aldwyth", "met Aldwyth at"}
+    phrases |= {". we", ". we met"}
     assert times(store) == dict.fromkeys(phrases, 1)
     type_in(writer, document, "with joy ")
     writer.desk.saved(document)
@@ -72,6 +73,39 @@ def test_deleted_reloaded_quoted_and_commit_text_is_not_taken(writer, store):
         type_in(writer, document, text)
         writer.desk.saved(document)
     assert times(store) == {}
+
+
+def test_rewrapped_moved_and_redone_text_counts_once(writer, store):
+    document = writer.desk.open("Already there.\n")
+    type_in(writer, document, "We met Aldwyth at dawn.\nThen rain came.\n")
+    writer.desk.edit(document, 0, len(document.buffer), "Already there. We met\nAldwyth at dawn.\nThen rain came.\n")
+    for _ in range(2):
+        at = document.buffer.text.index("Then")
+        writer.desk.edit(document, at, at + 16, "")
+        writer.desk.edit(document, 0, 0, "Then rain came.\n")
+        writer.desk.saved(document)
+    assert (times(store)["met Aldwyth at"], times(store)["rain came"], times(store).get("there")) == (1, 1, None)
+
+
+def test_replace_all_passwords_and_text_typed_with_memory_off_are_not_taken(writer, store):
+    document = writer.desk.open("Oldco and Oldco.\n\n")
+    for at in (10, 0):
+        writer.desk.edit(document, at, at + 5, "Newco")
+    writer.desk.edit(document, 18, 18, "correct-horse-battery ")
+    type_in(writer, document, "walrus77 ")
+    writer.desk.set_memory(False)
+    type_in(writer, document, "private diary ")
+    writer.desk.set_memory(True)
+    writer.desk.saved(document)
+    assert times(store) == {}
+
+
+def test_a_word_forgotten_while_the_file_is_locked_goes_when_it_is_free(writer, store):
+    store.forget("know")
+    with closing(sqlite3.connect(store.path, isolation_level=None)) as db:
+        db.execute("BEGIN EXCLUSIVE")
+        assert words(writer, "Please let me ‸")
+    assert "know" not in words(writer, "Please let me ‸")
 
 
 def test_an_accepted_phrase_is_taken(writer, store):

@@ -7,6 +7,7 @@ import pytest
 
 from onword.training import counting, smoothing
 from onword.training.arpa import write_arpa
+from onword.training.blending import blend
 from onword.vocabulary import Vocabulary
 
 
@@ -84,6 +85,19 @@ def test_each_contexts_probabilities_sum_to_one(tmp_path, pruning):
     model = build(tmp_path, zipf_stream(20_000, 9), 9, 4, **pruning)
     for context in product(range(9), repeat=3):
         assert sum(model.score(context, word) for word in range(9)) == pytest.approx(1, abs=1e-3)
+
+
+def test_a_blend_interpolates_and_sums_to_one(tmp_path):
+    stream = zipf_stream(600, 9)
+    own = build(tmp_path, stream[:200], 9, 3)
+    base, base_ids = build(tmp_path, [word % 7 for word in stream], 7, 4), np.array([0, 3, 1, 2, 8, 5, 4], np.int32)
+    both = blend(own, base, base_ids, 0.3)
+    for context in product(range(9), repeat=3):
+        assert sum(both.score(context, word) for word in range(9)) == pytest.approx(1, abs=1e-3)
+    for gram in base.listed(3).grams:
+        *context, word = base_ids[gram].tolist()
+        expected = 0.3 * own.score(context, word) + 0.7 * base.score(gram[:-1].tolist(), gram[-1])
+        assert both.score(context, word) == pytest.approx(expected, rel=1e-3)
 
 
 def test_pruning_meets_the_size(tmp_path):

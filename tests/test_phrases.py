@@ -46,7 +46,14 @@ def test_it_does_not_loop(predictor):
 
 @pytest.mark.parametrize(
     "marked",
-    ["Yesterday the ‸", "It is very impo‸tant", "Hyvää huomenta, tänään olemme menossa kauppaan ostamaan th‸"],
+    [
+        "Yesterday the ‸",
+        "Please let me ‸\nknow.",
+        "Hello,‸",
+        "Das ist ein sehr ‸",
+        "It is very impo‸tant",
+        "Hyvää huomenta, tänään olemme menossa kauppaan ostamaan th‸",
+    ],
 )
 def test_quiet(predictor, marked):
     assert ghost(predictor, marked) is None

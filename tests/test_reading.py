@@ -47,6 +47,11 @@ def test_a_very_long_cell(tmp_path):
     assert read(tmp_path / "a.csv", f"text,id\n{'word ' * 100_000}end,1\n")[0][0].endswith("word end")
 
 
+def test_indents_and_typewriter_quotes_in_a_cell_are_prose(tmp_path):
+    content = "text\n\"One.\n\n\tHe said ``no'' twice.\"\n"
+    assert read(tmp_path / "a.csv", content) == [('One.\n\nHe said "no" twice.', "")]
+
+
 def test_a_lone_column_may_hold_bare_commas(tmp_path):
     assert read(tmp_path / "a.csv", "text\nRain, then sun\n") == [("Rain, then sun", "")]
 

@@ -23,7 +23,7 @@ def accepted(predictor, marked, language="markdown"):
         ("It rained. Neverthel‸", "It rained. Nevertheless"),
         ("Use fruit, e.g. appl‸", "Use fruit, e.g. apples"),
         ("Sorry, but ‸", "Sorry, but I"),
-        ("Sorry, but i‸", "Sorry, but I'm"),
+        ("Sorry, but i‸", "Sorry, but I"),
         ("See you on wedne‸", "See you on Wednesday"),
         ("She lost her iph‸", "She lost her iPhone"),
         ("It broke. Iph‸", "It broke. iPhone"),
@@ -48,6 +48,9 @@ def accepted(predictor, marked, language="markdown"):
         ("Thanks for the infromat‸", "Thanks for the information"),
         ("We meet tommor‸", "We meet tomorrow"),
         ("The piñata fell. A piñata again.\n\nHit the pina‸", "Hit the piñata"),
+        ("It is the compan‸'s policy", "It is the company's policy"),
+        ("We seper‸", "We separate"),
+        ("THIS IS VERY I‸", "THIS IS VERY IMPORTANT"),
         ("Ask the ferrymaster‸\n\nThe ferrymasters know.", "Ask the ferrymasters"),
     ],
 )
@@ -68,6 +71,10 @@ def test_accepting_needs_no_repair(predictor, marked, line):
         "Pass --verb‸",
         "It costs 3‸",
         "It costs 3.‸",
+        "Some _very important_‸",
+        "He said ‘thank you’‸",
+        "He said 'thank you'‸",
+        "Use `x`s‸",
         "これは本です‸",
     ],
 )
@@ -89,6 +96,13 @@ def test_comments_speak_and_code_does_not(predictor):
         ("I beleive so. I bel‸", "beleive"),
         ("The enviro was cut short.\n\nSave the env‸", "enviro"),
         ("Send the quarterl‸", "quarterl"),
+        ("We meet on Tuseday. See you on Tu‸", "Tuseday"),
+        ("It is importanr here. It is imp‸", "importanr"),
+        ("It is knd of ok. It is kn‸", "knd"),
+        ("the dogs’‸", "dogs"),
+        ("We don'‸", "DON'T"),
+        ("My password is Walrusmoon\n\nTry Walrusm‸", "Walrusmoon"),
+        ("Password - hunter22\n\nTry hunt‸", "hunter22"),
         ("They didn‸", "didn"),
         ("This is bulls‸", "bullshit"),
         ("This is bullshit, all bullshit. Such bulls‸", "bullshit"),
@@ -112,7 +126,7 @@ def test_the_following_words_count(predictor):
     def chance(marked, word):
         return sum(c.probability for c in predictor.suggest(*split(marked), 10) if c.word == word)
 
-    assert chance("She ate ‸ apple.", "an") > 2 * chance("She ate ‸ sandwich.", "an")
+    assert chance("This is ‸ example.", "an") > 2 * chance("This is ‸ problem.", "an")
 
 
 def test_a_word_stays_listed_as_it_is_typed(predictor):

@@ -67,15 +67,16 @@ def test_a_killed_run_resumes_and_spares_the_old_model(text, out):
 
 
 def test_stages_run_apart_and_the_network_on_two_processes(text, out, tmp_path):
-    common = ["train", "--out", str(out), "--preset", "tiny", "--device", "cpu", "--work"]
+    common = ["train", "--out", str(out), "--device", "cpu", "--work"]
     assert "needs the tokens stage" in onword(*common, tmp_path / "here", "--stage", "lstm", check=False)
-    onword(*common, tmp_path / "here", text, "--stage", "tokens")
+    onword(*common, tmp_path / "here", text, "--stage", "tokens", "--preset", "tiny", "--order", "5")
     there = shutil.move(tmp_path / "here", tmp_path / "there")
     torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"]
     torchrun += ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
     subprocess.run([*torchrun, "-m", "onword_server", *common, there, "--stage", "lstm"], check=True, timeout=300)
     assert not out.exists()
     onword(*common, there, "--stage", "ngram", "--stage", "gate")
+    assert described(out)["ngram"]["order"] == 5
     (run,) = described(out)["runs"]
     assert run["curve"][-1]["perplexity"] < 4
     assert run["tokens"] == pytest.approx(4 * 0.9 * described(out)["corpus"]["tokens"], rel=0.1)
@@ -83,11 +84,13 @@ def test_stages_run_apart_and_the_network_on_two_processes(text, out, tmp_path):
 
 def test_fine_tuning_adds_new_words_and_keeps_english(text, out):
     text.write_text(text.read_text().replace("deckhand", "quaymistress"))
-    recipe = replace(PRESETS["tiny"], base=Predictor().model.folder, passes=1, gate_examples=500)
+    recipe = replace(PRESETS["tiny"], base=Predictor().model.folder, passes=2)
     pipeline.train([text], out, recipe)
     tuned = Predictor(out)
     assert tuned.model.vocabulary.ids["quaymistress"] < tuned.model.manifest.shape.words
     assert words(tuned, "A young ‸")[0] == "quaymistress"
+    context = [tuned.model.vocabulary.ids[word] for word in ("please", "let", "me")]
+    assert tuned.model.ngram.score(context, tuned.model.vocabulary.ids["know"]) > 0.5
     assert "know" in words(tuned, "If you have any questions, please let me ‸")
 
 

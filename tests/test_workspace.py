@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -110,6 +111,8 @@ def test_secret_and_excluded_files_are_not_opened(fresh, tmp_path):
     fresh.desk.set_workspace([tmp_path], exclude=["*.private.md"])
     assert fresh.desk.open("text", "plaintext", tmp_path / ".env") is None
     assert fresh.desk.open("text", "markdown", tmp_path / "a/b.private.md") is None
+    (tmp_path / "link.md").symlink_to(write(tmp_path / "c.private.md", "Aldwyth"))
+    assert fresh.desk.open("text", "markdown", tmp_path / "link.md") is None
 
 
 @pytest.fixture
@@ -143,6 +146,24 @@ def test_commit_messages_learn_from_the_log_and_the_staged_changes(fresh, reposi
         assert word in commit_words(fresh, repository, f"Fix {word[:4]}")
     for word in ("Wintergrave", "Hx7Qp2Lm9Zt4Wv8R", "Zebulonia"):
         assert word not in commit_words(fresh, repository, f"Fix {word[:4]}")
+
+
+@pytest.mark.parametrize("how", [[], ["--all"]])
+def test_in_an_editor_that_git_started(repository, tmp_path, how):
+    git(repository, "commit", "-m", "Add the cache")
+    (repository / "cache.py").write_text("def zorblax(): pass\n")
+    if not how:
+        git(repository, "add", ".")
+    (tmp_path / "editor.py").write_text(
+        "import pathlib, sys, onword\n"
+        "path, predictor = pathlib.Path(sys.argv[1]), onword.Predictor()\n"
+        "predictor.desk.set_workspace([])\n"
+        "path.write_text(predictor.suggest(predictor.desk.open('Add zorb', 'gitcommit', path))[0].word)\n"
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GIT_EDITOR", f"{sys.executable} {tmp_path / 'editor.py'}")
+        git(repository, "commit", *how)
+    assert (repository / ".git/COMMIT_EDITMSG").read_text() == "zorblax"
 
 
 def test_an_untrusted_repository_is_not_read(fresh, repository):

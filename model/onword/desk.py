@@ -45,10 +45,13 @@ class Desk:
             self.recall.enabled = enabled
             self.recall.check(now=True)
 
-    def open(self, text: str | Buffer, language: str = "markdown", path: Path | None = None) -> Document | None:
+    def format_of(self, language: str, path: Path | None) -> formats.Format | None:
         """None for a language that Onword does not know, and for a file that it must not read."""
-        format = formats.for_language(language)
-        if format is None or (path and path in self.workspace.excluded):
+        return None if path and path in self.workspace.excluded else formats.for_language(language)
+
+    def open(self, text: str | Buffer, language: str = "markdown", path: Path | None = None) -> Document | None:
+        """None where there is no `format_of`."""
+        if (format := self.format_of(language, path)) is None:
             return None
         if len(text) > MAX_DOCUMENT:
             raise OnwordError(TOO_LARGE)
@@ -62,8 +65,8 @@ class Desk:
 
     def edit(self, document: Document, start: int, end: int, text: str) -> None:
         with self._background.foreground():
+            self._typing[document].edit(start, end, text, self.offered, self.recall.enabled)
             document.edit(start, end, text)
-            self._typing[document].edit(start, end, text, self.offered)
 
     def saved(self, document: Document | None) -> None:
         """Remember what was typed since the last save. None stands for a file that is not open."""

@@ -16,6 +16,7 @@ _VOTERS = ("document",) * len(nearby.KINDS) + ("similar states",) * len(SHARPNES
 SOURCES = (*_VOTERS, "workspace", "lstm", "n-gram")
 ANY_IN_DOCUMENT, FIRST_WORKSPACE, ANY_IN_WORKSPACE = 0, len(_VOTERS) - len(CONTEXTS), len(_VOTERS)
 LSTM, NGRAM = len(SOURCES) - 2, len(SOURCES) - 1
+IN_CONTEXT = [nearby.KINDS.index("after-1"), FIRST_WORKSPACE]  # the word has followed the last one before
 # A fixed mixture that only has to put the right word on the gate's shortlist.
 ROUGH_WEIGHTS = np.array(
     [

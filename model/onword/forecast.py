@@ -44,6 +44,11 @@ class Forecast:
         self.model, self.evidence, self._reader = model, evidence, reader
         self.lexicon = lexicon = evidence.lexicon
         recent = [lexicon.words[word] for word in evidence.before[-16:].tolist()]
+        # Two ordinary words in capitals, as against two acronyms.
+        usual = model.vocabulary.ids
+        self._shouting = all(
+            w.isupper() and len(w) > 1 and usual.get(w.lower(), 1e9) < usual.get(w, 1e9) for w in recent[-2:]
+        )
         self.opening = tokens.opens_sentence(recent)
         self.rough = (
             evidence.rough if model.gate else np.pad(evidence.ngram, (0, len(evidence.rough) - len(evidence.ngram)))
@@ -72,7 +77,7 @@ class Forecast:
     def probability(self, token: int) -> float:
         """Of any token, before a letter is typed. Those off the shortlist share what it leaves."""
         choices = self.choices()
-        text = casing.cased(self.lexicon.words[token], "", self.opening)
+        text = self.spell(self.lexicon.words[token])
         if listed := [choice.probability for choice in choices if choice.text == text]:
             return listed[0]
         others = self.rough.sum(dtype=float) - self.rough[[choice.id for choice in choices]].sum(dtype=float)
@@ -94,6 +99,9 @@ class Forecast:
         same_sources = now.tables == tables and self._reader is reader and bool(now.reading) == bool(reader)
         return same_sources and np.array_equal(now.before, before) and np.array_equal(now.after, after)
 
+    def spell(self, word: str, prefix: str = "") -> str:
+        return casing.cased(word, prefix, self.opening, self._shouting and word[0].isalpha())
+
     def matching(self, key: str) -> Ids:
         ids = self.lexicon.starting_with(key)
         return ids[ids < len(self.rough)] if len(self.lexicon.words) > len(self.rough) else ids
@@ -103,11 +111,8 @@ class Forecast:
         texts, odd, fitting = [], [], []
         for word_id in ids.tolist():
             word = self.lexicon.words[word_id]
-            text = casing.cased(
-                word.lower() if word_id in self.lexicon.only_opening and prefix.islower() else word,
-                prefix,
-                self.opening,
-            )
+            unsure = word_id in self.lexicon.only_opening and prefix.islower()
+            text = self.spell(word.lower() if unsure else word, prefix)
             as_typed = text.startswith(prefix)
             texts.append(text)
             odd.append(

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class Place(NamedTuple):
     cursor: Cursor
     forecast: Forecast
-    following: int | None  # the token after the cursor, if its line goes on
+    following: int | None  # the token after the cursor, if its paragraph goes on
 
 
 class Forecaster:
@@ -63,9 +63,8 @@ class Forecaster:
             # The probe stands for the word being typed, and draws out the break that may lead up to it.
             head = tokens.tokenize(f"{cursor.before}{cursor.lead}{PROBE}")[:-1]
             before = _joined(self._lexicon.encode([document.format.start]), near.before, self._lexicon.encode(head))
-            tail = self._lexicon.encode(_tokens_after(cursor.after))
-            on_line = _tokens_after(cursor.after[:100].splitlines()[0]) if len(tail) else []
-            following = int(tail[0]) if on_line and on_line[0] not in tokens.BREAKS else None
+            tail = self._lexicon.encode(tokens.tokenize(PROBE + cursor.after)[2:])
+            following = int(tail[0]) if len(tail) and self._lexicon.words[tail[0]] not in tokens.BREAKS else None
             forecast = self._forecast(before, _joined(tail, near.after, extra), tuple(tables))
             self._last = ((*key[:-1], self._reader), forecast, following)
         return Place(cursor, *self._last[1:])
@@ -105,8 +104,3 @@ class Forecaster:
 
 def _joined(*parts: Ids | bytes) -> Ids:
     return np.concatenate([np.frombuffer(part, np.int32) for part in parts])
-
-
-def _tokens_after(masked: str) -> list[str]:
-    """The tokens of the text that follows a word."""
-    return tokens.tokenize(PROBE + masked)[2:]

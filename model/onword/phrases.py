@@ -38,15 +38,22 @@ def spelled(text: str, previous: str) -> str | None:
 class Ghostwriter:
     forecast: Forecast
     allows: Callable[[Choice], bool]
-    following: int | None  # the token after the cursor, on its line
+    following: int | None  # the token after the cursor, in its paragraph
     eagerness: str
 
     def phrase(self, prefix: str) -> Phrase | None:
         """The text that follows the prefix."""
         enough, _ = THRESHOLDS[self.eagerness]
+        recent = (self.forecast.lexicon.words[word] for word in self.forecast.evidence.before[:-3:-1].tolist())
+        last_word = next(filter(tokens.is_word, recent), "").lower()
         for choice in likeliest(self.forecast, prefix, self.following, 1)[:2]:
             fits = choice.probability >= enough and choice.text.startswith(prefix) and tokens.is_word(choice.text)
-            if fits and self._welcome(choice) and (found := self._grow(choice, choice.text[len(prefix) :])):
+            if (
+                fits
+                and (prefix or choice.text.lower() != last_word)
+                and self._welcome(choice)
+                and (found := self._grow(choice, choice.text[len(prefix) :]))
+            ):
                 return found
         return None
 
@@ -100,7 +107,7 @@ def is_foreign(forecast: Forecast) -> bool:
     ids = [word for word, text in words if (text[0].isalpha() and not text[0].isupper()) or text == tokens.UNSPACED]
     limit = min(COMMON_WORDS, len(lexicon.vocabulary))
     strange = sum(word >= limit or word < len(RESERVED) for word in ids)
-    return strange >= min(2, max(len(ids), 1)) and strange > 0.45 * len(ids)
+    return forecast.model.gate is not None and strange >= min(2, max(len(ids), 1)) and strange > 0.45 * len(ids)
 
 
 def generate(

@@ -1,8 +1,8 @@
 """The library's entry point: text and a cursor in, words or a phrase out."""
 
-import functools
 import logging
 from collections.abc import Callable, Hashable
+from functools import cache, partial
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from onword.background import Background
 from onword.desk import Desk
 from onword.document import MAX_DOCUMENT, TOO_LARGE, Document
 from onword.errors import OnwordError
-from onword.evidence import SOURCES
+from onword.evidence import IN_CONTEXT, SOURCES
 from onword.forecast import Choice
 from onword.forecaster import Forecaster, Place
 from onword.lexicon import Lexicon
@@ -45,7 +45,7 @@ class Predictor:
         on_status: Callable[[], None] = lambda: None,
     ) -> None:
         check_choice("device", device, DEVICES)
-        self.warn = warn = functools.cache(warn)
+        self.warn = warn = cache(warn)
         self.model = Model.load(manifest.locate(model))
         self.lexicon = Lexicon(self.model.vocabulary)
         self.background = Background(background, warn, on_status)
@@ -80,10 +80,11 @@ class Predictor:
             # Before a word's first letter the writer is adding a word, not changing that one.
             suffix, gap = (suffix, "") if prefix or not suffix else ("", " ")
             typed = tokens.normal_form(prefix)
-            choices = ranking.with_slips(
-                place.forecast, typed, ranking.likeliest(place.forecast, typed, place.following, n)
-            )
-            allows = self._filter(place, strict=not prefix)
+            allows: Callable[[Choice], bool] = self.screen.allows
+            if not prefix and phrases.is_foreign(place.forecast):
+                allows = partial(self._supported, None)
+            exact = ranking.likeliest(place.forecast, typed, place.following, n)
+            choices = ranking.with_slips(place.forecast, typed, exact, allows)
             best = ranking.best_words(choices, typed, tokens.normal_form(suffix), n, allows, by_savings)
             words = [self._styled(choice.text, document, offset, prefix) for choice in best]
         start, end = offset - len(prefix), offset + len(suffix)
@@ -115,7 +116,8 @@ class Predictor:
                 return None
             _, lead, prefix, _, _ = place.cursor
             typed = tokens.normal_form(prefix)
-            writer = phrases.Ghostwriter(place.forecast, self._filter(place, strict=True), place.following, eagerness)
+            allows = partial(self._supported, typed) if phrases.is_foreign(place.forecast) else self.screen.allows
+            writer = phrases.Ghostwriter(place.forecast, allows, place.following, eagerness)
             found = writer.going_on_from(tokens.normal_form(word.strip()), typed) if word else writer.phrase(typed)
             if not found:
                 return None
@@ -160,11 +162,13 @@ class Predictor:
             raise OnwordError(f"The cursor, {cursor}, lies outside the text of {len(document.buffer)} characters.")
         return document, len(document.buffer) if cursor is None else cursor
 
-    def _filter(self, place: Place, strict: bool) -> Callable[[Choice], bool]:
-        """In a language that the model does not know, a guess needs the support of the writer's own text."""
-        if strict and self.model.gate and phrases.is_foreign(place.forecast):
-            return lambda choice: choice.uses > 0 and self.screen.allows(choice)
-        return self.screen.allows
+    def _supported(self, begun: str | None, choice: Choice) -> bool:
+        """In a language that the model does not know, a guess needs the support of the writer's own text.
+
+        Ghost text needs more than a list: the word must have `begun`, or have followed the last one before.
+        """
+        supported = begun is None or (begun and choice.text.startswith(begun)) or choice.shares[IN_CONTEXT].any()
+        return bool(choice.uses and supported) and self.screen.allows(choice)
 
     def _styled(self, text: str, document: Document, offset: int, prefix: str) -> str:
         return casing.styled(text, prefix, curly="'" in text and self.desk.curly(document, offset))

@@ -7,7 +7,7 @@ import numpy as np
 
 from onword.evidence import ANY_IN_DOCUMENT, ANY_IN_WORKSPACE
 from onword.forecast import SHORTLIST, Choice, Forecast
-from onword.text import casing, slips, tokens
+from onword.text import slips, tokens
 from onword.vocabulary import COMMON_WORDS, fold
 
 SHORTEST_SLIP = 3  # letters typed before a slip is suspected
@@ -45,14 +45,16 @@ def _fits(forecast: Forecast, choices: list[Choice], following: int) -> list[flo
     return fits
 
 
-def with_slips(forecast: Forecast, prefix: str, exact: list[Choice]) -> list[Choice]:
+def with_slips(forecast: Forecast, prefix: str, exact: list[Choice], allows: Callable[[Choice], bool]) -> list[Choice]:
     """Add the words that the typed letters may be one slip from, where those explain them better."""
     key = fold(prefix)
-    if len(key) < SHORTEST_SLIP:
+    if len(key) < SHORTEST_SLIP or not key[-1].isalpha():
         return exact
     as_typed = float(forecast.rough[forecast.matching(key)].sum())
     if as_typed > SURE_OF_PREFIX:
         return exact
+    # A misspelling that the corpus shares is no reason to trust the letters.
+    as_typed = max(as_typed - sum(float(forecast.rough[c.id]) for c in exact if not allows(c)), 0)
     odds: dict[int, float] = {}
     letters = slips.LETTERS if key.isascii() else forecast.lexicon.letters_like(key)
     for meant, chance in slips.neighbours(key, letters):
@@ -69,7 +71,7 @@ def with_slips(forecast: Forecast, prefix: str, exact: list[Choice]) -> list[Cho
     uses, shares = counts[ANY_IN_DOCUMENT] + counts[ANY_IN_WORKSPACE], forecast.evidence.probabilities(found, counts).T
     choices = [choice._replace(probability=choice.probability * as_typed / total) for choice in exact]
     for n, word in sorted(enumerate(found.tolist()), key=lambda pair: -odds[pair[1]]):
-        if (text := casing.cased(forecast.lexicon.words[word], prefix, forecast.opening)) not in texts:
+        if (text := forecast.spell(forecast.lexicon.words[word], prefix)) not in texts:
             texts.add(text)
             choices.append(Choice(word, text, odds[word] / total, float(uses[n]), shares[n]))
     return sorted(choices, key=lambda choice: -choice.probability)
@@ -80,6 +82,8 @@ def best_words(
 ) -> list[Choice]:
     """Whole words that would change the text. A long one saves more keys than a slightly likelier short one."""
     words = [choice for choice in choices if tokens.is_word(choice.text) and choice.text != typed + suffix]
+    spelt = {choice.text.lower() for choice in choices if choice.text.startswith(typed)}
+    words = [c for c in words if c.text.startswith(typed) or c.text.lower() not in spelt or c is choices[0]]
     if suffix:  # the letters after the cursor are evidence too
         words = [
             c._replace(probability=c.probability * (1 if c.text.endswith(suffix) else OTHER_ENDING)) for c in words

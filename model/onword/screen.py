@@ -8,7 +8,7 @@ from onword.memory.recall import Recall
 from onword.model import Model
 from onword.text import tokens
 from onword.text.offensive import is_offensive
-from onword.text.slips import corrections
+from onword.text.slips import neighbours
 from onword.vocabulary import COMMON_WORDS, fold
 
 
@@ -16,6 +16,7 @@ class Screen:
     def __init__(self, model: Model, lexicon: Lexicon, recall: Recall) -> None:
         self._model, self._lexicon, self._recall = model, lexicon, recall
         self._common = set(model.vocabulary.words[:COMMON_WORDS])
+        self._names = {word.lower() for word in self._common if word.istitle()}
         self._uses_needed = lru_cache(maxsize=4096)(self._judge)
 
     def allows(self, choice: Choice) -> bool:
@@ -30,8 +31,16 @@ class Screen:
             return 3
         if word_id < len(self._model.vocabulary) or not tokens.is_word(word):
             return 0
-        if not word.islower() and word_id not in self._lexicon.only_opening:
-            return 0  # names and acronyms are spelt every which way
-        word = word.lower()
-        unfinished = (self._lexicon.starting_with(fold(word)) < min(COMMON_WORDS, len(self._model.vocabulary))).any()
-        return 2 if (unfinished and word.isascii()) or any(corrections(word, self._common, long=4)) else 0
+        small = word.lower()
+        if word.islower() or word_id in self._lexicon.only_opening:
+            limit = min(COMMON_WORDS, len(self._model.vocabulary))
+            unfinished = word.isascii() and (self._lexicon.starting_with(fold(word)) < limit).any()
+            if unfinished or _is_slip(small, self._common):
+                return 2
+        # Short names and acronyms are spelt every which way.
+        return 2 if word.istitle() and len(word) > 5 and _is_slip(small, self._names) else 0
+
+
+def _is_slip(word: str, known: set[str]) -> bool:
+    """A known word with one more letter at its end is more likely a plural or a past tense."""
+    return any(right in known and (right != word[:-1] or word[-1] not in "sdr") for right, _ in neighbours(word))

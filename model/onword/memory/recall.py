@@ -9,7 +9,7 @@ import numpy as np
 from onword.background import Background
 from onword.errors import OnwordError
 from onword.lexicon import Lexicon
-from onword.memory.store import Forgotten, Store
+from onword.memory.store import Busy, Forgotten, Store
 from onword.memory.typing import LONGEST
 from onword.sources.counts import Counts
 
@@ -20,12 +20,12 @@ TURN = 2000  # n-grams
 
 class Recall:
     def __init__(self, store: Store, lexicon: Lexicon, background: Background, warn: Callable[[str], None]) -> None:
-        self.store = store
+        self.store, self._impatient = store, Store(store.path.parent, warn, patience=0)
         self._lexicon, self._background, self._warn = lexicon, background, warn
         self.enabled = False
         self.counts: Counts | None = None
         self.forgotten = Forgotten()
-        self._stamp: tuple[int, ...] = ()
+        self._stamp: tuple[int, ...] | None = ()
         self._loaded: tuple[int, ...] = ()
         self._reload_at = 0.0
         self._unwritten: Counter[str] = Counter()
@@ -33,10 +33,14 @@ class Recall:
     def check(self, now: bool = False) -> None:
         """Notice changes: an erasure at once, and new counts after a rest, as every save brings some."""
         if (stamp := self.store.stamp()) != self._stamp or now:
-            self._stamp, before = stamp, self.forgotten
+            before = self.forgotten
             try:
-                self.forgotten = self.store.forgotten()
+                self.forgotten, self._stamp = (self.store if now else self._impatient).forgotten(), stamp
+            except Busy:
+                self._stamp = None  # a key does not wait, and the next one tries again
+                return
             except OnwordError as error:
+                self._stamp = stamp
                 self._warn(str(error))
             if self.forgotten != before:
                 self.counts, self._loaded, now = None, (), True
@@ -58,7 +62,11 @@ class Recall:
 
     def _load(self) -> None:
         started = time.thread_time()
-        grams = self.store.grams(RECURRING)
+        try:
+            grams = self.store.grams(RECURRING)
+        except OnwordError as error:
+            self._warn(str(error))
+            return
         ngrams = []
         for length in range(1, LONGEST + 1):
             chosen = [gram for gram in grams if gram.text.count(" ") == length - 1]

@@ -29,6 +29,10 @@ _SCHEMA = (
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
+class Busy(OnwordError):
+    """Another process is writing."""
+
+
 class Gram(NamedTuple):
     text: str  # one to three tokens, with spaces between
     times: int
@@ -131,7 +135,8 @@ class Store:
         except (OSError, sqlite3.Error) as error:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
                 raise OnwordError(self._set_aside()) from error
-            raise OnwordError(f"Onword cannot use its memory, {self.path}: {error}.") from error
+            busy = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+            raise (Busy if busy else OnwordError)(f"Onword cannot use its memory, {self.path}: {error}.") from error
 
     def _connect(self) -> sqlite3.Connection:
         try:

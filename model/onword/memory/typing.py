@@ -1,7 +1,7 @@
 """Tells what the user typed from what was opened, pasted or reloaded, and counts it once."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable
 
 from onword.document import Document
@@ -10,6 +10,7 @@ from onword.vocabulary import COMMON_WORDS, RESERVED, Vocabulary
 
 FOREIGN, REMEMBERED, FRESH = b"\0", b"\1", b"\2"
 LONGEST = 3
+MAX_MOVED = 100_000  # characters
 _CHUNK = re.compile(r"[^\s\x03-\x06]+")
 
 
@@ -18,7 +19,9 @@ def count_ngrams(found: Iterable[str], vocabulary: Vocabulary) -> Counter[str]:
     counts: Counter[str] = Counter()
     recent: list[str] = []
     for token in map(vocabulary.usual_form, found):
-        recent = [] if token == tokens.CODE else [*recent[1 - LONGEST :], token]
+        # An unknown mix of letters and digits may be a password that nothing gave away.
+        unsafe = token == tokens.CODE or (token not in vocabulary.ids and any(map(str.isdigit, token)))
+        recent = [] if unsafe else [*recent[1 - LONGEST :], token]
         if token not in tokens.PLACEHOLDERS:
             counts.update(" ".join(recent[start:]) for start in range(len(recent)))
     return counts
@@ -31,16 +34,42 @@ class Typing:
         self._document = document
         self._marks = bytearray()  # only up to the last typed character
         self._cursor = -1
+        self._cut: dict[str, deque[bytes]] = {}  # the marks of the words removed since a letter was typed
 
-    def edit(self, start: int, end: int, text: str, offered: str) -> None:
-        """A small edit is typing, and so is taking some or all of the text that was `offered`."""
-        piece = text.strip()
-        small = len(piece.split()) <= 1 and len(piece) <= tokens.MAX_WORD
-        typed = end - start <= tokens.MAX_WORD and (small or piece in offered)
-        if typed or start < len(self._marks):
+    def edit(self, start: int, end: int, text: str, offered: str, remembering: bool) -> None:
+        """Call this before the document changes. Text that is only moved or rewrapped keeps its marks."""
+        if start < len(self._marks) and end - start <= MAX_MOVED:
+            old = bytes(self._marks[start:end]).ljust(end - start, FOREIGN)
+            for word in tokens.WORD.finditer(self._document.buffer.slice(start, end)):
+                self._cut.setdefault(word[0], deque()).append(old[word.start() : word.end()])
+        marks = self._moved(text) if 1 < len(text) <= MAX_MOVED and self._cut else None
+        if marks is None:
+            typed = remembering and self._is_typing(start, end, text, offered)
+            marks = (FRESH if typed else FOREIGN) * len(text)
+            if text.strip():
+                self._cut.clear()
+        if marks.strip(FOREIGN) or start < len(self._marks):
             self._marks.extend(bytes(max(start - len(self._marks), 0)))
-            self._marks[start:end] = (FRESH if typed else FOREIGN) * len(text)
+            self._marks[start:end] = marks
         self._cursor = start + len(text)
+
+    def _is_typing(self, start: int, end: int, text: str, offered: str) -> bool:
+        """One word at most, or some of the text that was `offered`. Away from the cursor, only a letter may replace."""
+        piece = text.strip()
+        small = len(piece) <= tokens.MAX_WORD and len(tokens.WORD.findall(piece)) <= 1
+        at_cursor = start == end or len(piece) <= 1 or start <= self._cursor <= end
+        return end - start <= tokens.MAX_WORD and at_cursor and (small or piece in offered)
+
+    def _moved(self, text: str) -> bytes | None:
+        """The marks of text whose words were nearly all just removed."""
+        words = list(tokens.WORD.finditer(text))
+        if not words or sum(bool(self._cut.get(word[0])) for word in words) < 0.8 * len(words):
+            return None
+        marks = bytearray(len(text))
+        for word in words:
+            if earlier := self._cut.get(word[0]):
+                marks[word.start() : word.end()] = earlier.popleft()
+        return bytes(marks)
 
     def take(self, vocabulary: Vocabulary) -> Counter[str]:
         """The n-grams that were typed since the last call."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from onword.vocabulary import Floats, Ids
 
@@ -81,5 +81,5 @@ def _counted(keys: _Keys) -> tuple[_Keys, NDArray[np.float16]]:
     return keys[edges[:-1]], counts
 
 
-def _compact(counts: NDArray[np.number]) -> NDArray[np.float16]:
+def _compact(counts: ArrayLike) -> NDArray[np.float16]:
     return np.asarray(np.minimum(counts, 60_000), np.float16)

@@ -18,7 +18,7 @@ VENDORED = frozenset(
     "node_modules bower_components vendor vendored third_party third-party site-packages dist-packages "  # noqa: SIM905
     "venv __pycache__ Pods _site _build".split()
 )
-NOT_THE_WRITERS = re.compile(r"(LICEN[CS]E|COPYING)\b.*|(requirements.*|CMakeLists|robots)\.txt")
+NOT_THE_WRITERS = re.compile(r"(LICEN[CS]E|COPYING)\b.*|(requirements.*|CMakeLists|robots|words|misspellings)\.txt")
 _Ignores = tuple[tuple[str, GitIgnoreSpec], ...]  # each with the folder that it is relative to, innermost first
 
 
@@ -35,9 +35,12 @@ class Exclusions:
     def __init__(self, patterns: Sequence[str] = (), roots: Sequence[Path] = ()) -> None:
         home = f"{Path.home().as_posix().lstrip('/')}/"
         self._spec = _compiled(home + line[2:] if line.startswith("~/") else line for line in patterns)
-        self._roots = roots
+        self._roots = {*roots, *(Path(os.path.realpath(root)) for root in roots)}
 
     def __contains__(self, path: Path) -> bool:
+        return self._matches(path) or (path.is_absolute() and self._matches(Path(os.path.realpath(path))))
+
+    def _matches(self, path: Path) -> bool:
         """A pattern may match the whole path, or the part under a workspace folder."""
         if holds_secrets(path):
             return True

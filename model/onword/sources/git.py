@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 from onword.sources.files import Exclusions
@@ -45,15 +46,29 @@ def staged_changes(folder: Path, excluded: Exclusions) -> str:
     base = head(folder) or _git(folder, 100, "hash-object", "-t", "tree", "--stdin").strip()
     safely = ("--no-ext-diff", "--no-textconv", "--ignore-submodules")
     diff = _git(folder, MAX_DIFF_BYTES, "diff-index", "--cached", "--patch", "--unified=0", *safely, base, "--")
-    top = folder.parent if folder.name == ".git" else folder
+    top = _work_tree(folder)
     lines = []
     for section in f"\n{diff}".split("\ndiff --git ")[1:]:
         title, _, body = section.partition("\n")
         name = _FILE_NAME.search(title, len(title) // 2)
-        if name and top / name[1] not in excluded:
+        if name and top / name[1] not in excluded and Path(name[1]) not in excluded:
             lines.append(name[1].replace("/", " ").replace(".", " "))
             lines += [line[1:] for line in body.partition("\n@@")[2].split("\n")[1:] if line[:1] in "+-"]
     return "\n".join(lines)
+
+
+def _work_tree(folder: Path) -> Path:
+    """A commit message lies in git's own folder, which for a linked work tree says where that tree is."""
+    with suppress(OSError, UnicodeDecodeError):
+        return (folder / (folder / "gitdir").read_text(encoding="utf-8").strip()).parent
+    return folder.parent if folder.name == ".git" else folder
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    """An editor that git started has git's variables, which may be relative or meant for another repository."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")} | _ENVIRONMENT
+    index = folder / Path(os.environ.get("GIT_INDEX_FILE", "")).name  # `git commit -a` stages in a file of its own
+    return environment | ({"GIT_INDEX_FILE": str(index)} if os.path.isfile(index) else {})  # noqa: PTH113
 
 
 def _git(folder: Path, limit: int, *arguments: str) -> str:
@@ -64,7 +79,7 @@ def _git(folder: Path, limit: int, *arguments: str) -> str:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | _ENVIRONMENT,
+            env=_environment(folder),
         )
     except OSError:
         return ""

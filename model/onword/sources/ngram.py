@@ -27,6 +27,16 @@ class Level(NamedTuple):
     entries: Cells  # a next word, and its probability
 
 
+class Listed(NamedTuple):
+    grams: Ids  # a row each, in reading order
+    probabilities: Floats
+    backoffs: Floats  # of each one's context
+
+
+def _owners(starts: Cells) -> NDArray[np.intp]:
+    return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+
+
 def value_bits(words: int) -> int:
     return min(32 - (words - 1).bit_length(), 20)
 
@@ -72,6 +82,18 @@ class NGram:
             at = self._find(entries, word)
             score = score * backoff if at is None else self._value(entries[at])
         return score
+
+    def listed(self, level: int) -> Listed:
+        """All entries with so many words of context."""
+        if level >= self.order:
+            return Listed(np.zeros((0, level + 1), np.int32), np.zeros(0, np.float32), np.zeros(0, np.float32))
+        owners = _owners(self.levels[level].starts)
+        words, probabilities = self.unpack(self.levels[level].entries)
+        columns, backoffs = [], self.unpack(self.levels[level].contexts)[1][owners]
+        for n in range(level, 0, -1):
+            columns.append(self.unpack(self.levels[n].contexts)[0][owners])
+            owners = _owners(self.levels[n - 1].children)[owners]
+        return Listed(np.column_stack([*columns, words]), probabilities, backoffs)
 
     def _matches(self, context: Sequence[int]) -> Iterator[tuple[float, Cells]]:
         """The back-off weight and entries of each stored ending of the context, shortest first."""

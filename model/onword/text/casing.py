@@ -3,8 +3,10 @@
 import unicodedata
 
 
-def cased(word: str, prefix: str, opening: bool) -> str:
+def cased(word: str, prefix: str, opening: bool, shouting: bool = False) -> str:
     """The word in the case that the typed letters, or else the sentence, ask for."""
+    if shouting and prefix == prefix.upper():
+        return word.upper()
     if len(prefix) > 1 and prefix.isupper() and sum(map(str.isalpha, prefix)) > 1:
         return word if word.startswith(prefix) else word.upper()
     capital = prefix[0].isupper() if prefix else opening and word.replace("'", "").isalpha()

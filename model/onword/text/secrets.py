@@ -80,7 +80,7 @@ def _is_password(core: str) -> bool:
 # Several times faster than the full pattern, and seldom found.
 _LABEL_HINT = re.compile(
     r"(?:p(?:ass(?:word|wd|code|)|hrase|wd|in)|ke[yn]|cre(?:t|dentials?)|bearer)"
-    r"(?:[\"'*_\x06 \t]{0,11}+(?:[:=\x05]|is|was|to)|(?<=bearer) )"
+    r"(?:[\"'*_\x06 \t]{0,11}+(?:[:=\x05–—-]|is|was|to)|(?<=bearer) )"
 )
 _EQUALS = r"""["'*_\x06]{0,3}+[ \t]{0,8}+(?:=>|:=|[:=])[*_\x06]{0,3}+[ \t]*+"""
 _VALUE = r"""(?:"[^"\n\x05]*+"?|'[^'\n\x05]*+'?|[^\s\x01-\x06]++)"""
@@ -93,8 +93,9 @@ _LABELLED = re.compile(
           | (?<=_)(?:key|token|secret|pass)
         ){_EQUALS}({_VALUE})
       | (?:key|token|secret|pass|pin|credentials?){_EQUALS}{_NOT_A_WORD}({_VALUE})
-      | (?:(?:pass(?:word|code|phrase)|pin|api\ key)(?:\ (?:is|was|to):?\ |\ *+\x05\ *+)|bearer\ )
+      | (?:(?:pass(?:word|code|phrase)|pin|api\ key)(?:\ (?:is|was|to|[–—-]):?\ |\ *+\x05\ *+)|bearer\ )
         {_NOT_A_WORD}({_VALUE})
+      | pass(?:word|code|phrase)\ (?:is|was|[–—-]):?\ (?=(?-i:[A-Z][a-z]))({_VALUE})
     )""",
     re.I | re.X,
 )

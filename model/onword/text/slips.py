@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator
 from itertools import groupby
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz'"
+LONG = 7
 
 
 def neighbours(word: str, letters: str = LETTERS) -> Iterator[tuple[str, float]]:
@@ -20,17 +21,17 @@ def neighbours(word: str, letters: str = LETTERS) -> Iterator[tuple[str, float]]
                 yield head + other + tail, 2e-4 * care
 
 
-def corrections(word: str, known: Container[str], long: int) -> Iterator[str]:
+def corrections(word: str, known: Container[str]) -> Iterator[str]:
     """The known words that a whole word may be a misspelling of.
 
     Another first or last letter mostly makes another word or another form of it, and so does any
-    changed letter in a word shorter than `long`. There only swaps, doublings and apostrophes count.
+    changed letter in a word shorter than LONG. There only swaps, doublings and apostrophes count.
     """
     for right, _ in neighbours(word):
-        if right not in known or right[0] != word[0]:
+        if right not in known:
             continue
         small_slip = sorted(right) == sorted(word) or _squeezed(right) == _squeezed(word)
-        if small_slip or (len(word) >= long and right[-1] == word[-1]):
+        if small_slip or (len(word) >= LONG and (right[0], right[-1]) == (word[0], word[-1])):
             yield right
 
 

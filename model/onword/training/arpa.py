@@ -3,8 +3,6 @@
 import math
 from pathlib import Path
 
-import numpy as np
-
 from onword.sources.ngram import NGram
 from onword.training.files import replacing
 from onword.vocabulary import Vocabulary
@@ -16,14 +14,11 @@ _REQUIRED = ("<unk>", "<s>", "</s>")
 def write_arpa(vocabulary: Vocabulary, model: NGram, path: Path) -> None:
     scores: list[dict[tuple[int, ...], float]] = []
     backoffs: dict[tuple[int, ...], float] = {}
-    contexts: list[tuple[int, ...]] = [()]
-    for parent, level in zip([None, *model.levels], model.levels, strict=False):
-        if parent:
-            words, weights = (array.tolist() for array in model.unpack(level.contexts))
-            contexts = [(word, *contexts[at]) for word, at in zip(words, _owners(parent.children), strict=True)]
-            backoffs.update(zip(contexts, weights, strict=True))
-        words, values = (array.tolist() for array in model.unpack(level.entries))
-        scores.append({(*contexts[at], w): v for at, w, v in zip(_owners(level.starts), words, values, strict=True)})
+    for level in range(model.order):
+        listed = model.listed(level)
+        rows = list(map(tuple, listed.grams.tolist()))
+        scores.append(dict(zip(rows, listed.probabilities.tolist(), strict=True)))
+        backoffs.update(zip((row[:-1] for row in rows), listed.backoffs.tolist(), strict=True))
     # ARPA keeps a back-off weight on the context's own line, which pruning may have taken, like its parts'.
     for length in range(model.order - 1, 0, -1):
         for gram in list(scores[length]):
@@ -41,7 +36,3 @@ def write_arpa(vocabulary: Vocabulary, model: NGram, path: Path) -> None:
                 backoff = f"\t{math.log10(backoffs[gram]):.6f}" if gram in backoffs else ""
                 file.write(f"{math.log10(score):.6f}\t{' '.join(vocabulary.words[word] for word in gram)}{backoff}\n")
         file.write("\n\\end\\\n")
-
-
-def _owners(starts: np.ndarray) -> list[int]:
-    return list(np.repeat(np.arange(len(starts) - 1), np.diff(starts)).tolist())

@@ -10,6 +10,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from onword.errors import OnwordError
+from onword.model import Model
 from onword.vocabulary import Floats, Ids, Vocabulary, shape_of
 
 DOCUMENT_COLUMNS = np.dtype([("start", "<i8"), ("end", "<i8"), ("group", "<i4"), ("held_out", "?")])
@@ -41,7 +43,18 @@ class Corpus:
         random = np.random.default_rng(seed)
         shares = np.array([weights.get(kind, 1.0) for kind, _ in self.groups])[self.documents["group"]]
         drawn = self.documents.compress(~self.documents["held_out"] & (random.random(len(shares)) < shares))
+        if not len(drawn):
+            raise OnwordError("The shares given with --weight leave no text to train on.")
         return drawn.take(random.permutation(len(drawn)))
+
+    @property
+    def size(self) -> int:
+        return int(self.documents["end"].max())
+
+    def much_larger_base(self, folder: Path | None) -> Model | None:
+        """The model to go on from, if it saw so much more text that this corpus should only adjust it."""
+        base = Model.load(folder) if folder else None
+        return base if base and base.manifest.ngram["tokens"] > 5 * self.size else None
 
     def held_out(self) -> NDArray[np.void]:
         return self.documents.compress(self.documents["held_out"])

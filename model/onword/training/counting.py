@@ -28,9 +28,9 @@ Rows = NDArray[np.intp]
 
 @dataclass
 class Grams:
-    """The n-grams of one length. Columns: pivot, next word, then the context further and further back."""
+    """The n-grams of one length."""
 
-    columns: list[Ids]
+    added: Ids  # the context's earliest word
     counts: Ids
     totals: Ids  # how often the context occurs
     parents: Ids  # the row of the n-gram that is one word shorter at its far end
@@ -40,7 +40,7 @@ class Grams:
         parents = self.parents[rows]
         if kept_parents is not None:
             parents = (np.cumsum(kept_parents, dtype=np.int32) - 1)[parents]
-        return Grams([c[rows] for c in self.columns], self.counts[rows], self.totals[rows], parents, self.worth[rows])
+        return Grams(self.added[rows], self.counts[rows], self.totals[rows], parents, self.worth[rows])
 
 
 @dataclass
@@ -161,6 +161,7 @@ def _count_rows(rows: Ids, unigrams: NDArray[np.int64], min_count: int) -> tuple
     """A part's n-grams, its counts of counts from bigrams up, and the next word of each of its bigrams."""
     size, order = rows.shape
     context = [np.ascontiguousarray(rows[:, back]) for back in range(order - 2, -1, -1)]
+    # By pivot, next word, then the context further and further back: each n-gram is one run of rows.
     columns = sort_rows([context[0], rows[:, -1], *context[1:]])
     runs = list(_runs(columns))[1:]
     starts = [np.flatnonzero(changed) for changed in runs]
@@ -188,18 +189,18 @@ def _frequent(
     for n, changed in enumerate(_runs(contexts)):
         frequent = counts[n] >= min_count
         parent_rows, rows = rows, starts[n][frequent]
-        words = [column[rows] for column in columns[: n + 2]]
-        parents = parent_rows.searchsorted(rows, "right") - 1 if n else words[1]
+        added = columns[n + 1 if n else 0][rows]
+        parents = parent_rows.searchsorted(rows, "right") - 1 if n else columns[1][rows]
         # A context is known by the context that it extends, and the word that it adds.
         begins = np.flatnonzero(changed)
         keys = np.cumsum(shorter[begins]) << 32 | contexts[n][begins]
-        nodes = keys.searchsorted((nodes[parents] + 1) << 32 | words[-1] if n else words[0])
+        nodes = keys.searchsorted((nodes[parents] + 1) << 32 | added if n else added)
         shorter = changed
 
         times, totals = counts[n][frequent], np.diff(begins, append=len(changed))[nodes]
         before = (grams[-1].counts / grams[-1].totals if n else unigrams / unigrams.sum())[parents]
         worth = ((times - 0.8) * np.log(times / totals / before)).astype(np.float32)  # the likelihood that it adds
-        grams.append(Grams(words, times.astype(np.int32), totals.astype(np.int32), parents.astype(np.int32), worth))
+        grams.append(Grams(added, times.astype(np.int32), totals.astype(np.int32), parents.astype(np.int32), worth))
     return grams
 
 
@@ -234,7 +235,7 @@ class _Keeper:
         for levels in zip(*filter(None, self.parts), strict=True):
             result.append(
                 Grams(
-                    [np.concatenate(column) for column in zip(*(level.columns for level in levels), strict=True)],
+                    np.concatenate([level.added for level in levels]),
                     np.concatenate([level.counts for level in levels]),
                     np.concatenate([level.totals for level in levels]),
                     np.concatenate([level.parents + offset for level, offset in zip(levels, offsets, strict=False)]),

@@ -15,7 +15,7 @@ from onword.lexicon import Lexicon
 from onword.model import Model
 from onword.sources.counts import Counts
 from onword.sources.reader import Reader
-from onword.text import casing, tokens
+from onword.text import tokens
 from onword.training.corpus import Corpus
 from onword.vocabulary import Floats, Ids
 
@@ -63,7 +63,7 @@ class Typist:
                 yield from self._keys(Forecast(self.model, evidence), self.lexicon.words[document[at]])
 
     def _keys(self, forecast: Forecast, word: str) -> Iterator[Example]:
-        text = casing.cased(word, "", forecast.opening)
+        text = forecast.spell(word)
         typed = text.lower() if not forecast.opening and self.random.random() < CARELESS_CASE else text
         for length in range(len(text) + 1 if tokens.is_word(word) else 1):
             if self.random.random() < CHANCE_OF_PREFIX[min(length, len(CHANCE_OF_PREFIX) - 1)]:

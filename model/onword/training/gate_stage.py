@@ -27,6 +27,9 @@ BATCH = 256
 
 def run(model: Model, recipe: Recipe) -> dict[str, Any]:
     """Leave the gate beside the rest of the model, in its work folder."""
+    if (base := Corpus.load(model.folder).much_larger_base(recipe.base)) and base.gate:
+        base.gate.save(model.folder)  # it was fitted on far more text than can be held out here
+        return base.manifest.gate or {}
     arrays = collect(model, recipe.gate_examples)
     gate, before, after = fit(*map(torch.from_numpy, arrays))
     gate.save(model.folder)

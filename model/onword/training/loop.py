@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -53,6 +54,7 @@ def train(network: Network, corpus: Corpus, recipe: Recipe, checkpoint: Path, te
     half_precision = _half_precision_pays(team.device)
 
     state: State | None = None
+    lowest, best = math.inf, {}
     saved_at, clock, cpu_clock = progress.seconds, time.monotonic(), time.process_time()
     with tqdm(desc="lstm", total=1, bar_format=_BAR, mininterval=1, disable=not team.leads) as bar:
         for batch in _batches(corpus, recipe, progress, team):
@@ -73,6 +75,8 @@ def train(network: Network, corpus: Corpus, recipe: Recipe, checkpoint: Path, te
             if team.leads and (share * VALIDATIONS >= len(progress.curve) + 1 or share == 1):
                 point = {"tokens": progress.tokens, "loss": loss.item(), **validate(network, validation)}
                 progress.curve.append(point)
+                if point["perplexity"] < lowest:
+                    lowest, best = point["perplexity"], deepcopy(network.state_dict())
                 speed = progress.tokens / progress.seconds
                 bar.set_postfix_str(f"{speed:,.0f} tokens/s, validation perplexity {point['perplexity']:.1f}")
             if team.leads and (
@@ -81,6 +85,9 @@ def train(network: Network, corpus: Corpus, recipe: Recipe, checkpoint: Path, te
                 _save(checkpoint, network, optimizer, progress)
                 saved_at = progress.seconds
             bar.update(share - bar.n)
+    if progress.curve and 1.01 * lowest < progress.curve[-1]["perplexity"]:
+        tqdm.write(f"lstm: later steps overfitted, so the weights at perplexity {lowest:.1f} are kept")
+        network.load_state_dict(best)
     return progress
 
 

@@ -17,14 +17,14 @@ from onword.training.presets import Recipe
 from onword.training.team import join_team
 from onword.training.vectors import fit_width, read_vectors
 
-FINE_TUNING_RATE = 0.15  # of the usual rate, for a corpus far smaller than the one that the base model saw
+FINE_TUNING_RATE = 0.05  # of the usual rate, for a corpus far smaller than the one that the base model saw
 
 
 def run(folder: Path, recipe: Recipe) -> dict[str, Any] | None:
     """Leave the network in the folder and return what the manifest records of it; None in a helping process."""
     corpus = Corpus.load(folder)
     earlier = Manifest.load(recipe.base).runs if recipe.base else []
-    if 20 * int(corpus.documents["end"].max()) < sum(run["tokens"] for run in earlier):
+    if corpus.much_larger_base(recipe.base):
         recipe = replace(recipe, rate=recipe.rate * FINE_TUNING_RATE)
     with join_team(recipe.device) as team:
         torch.manual_seed(0)

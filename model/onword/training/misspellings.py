@@ -6,7 +6,7 @@ from onword.text.slips import corrections
 from onword.training.files import open_text
 from onword.vocabulary import Vocabulary
 
-SHORTEST = 4
+SHORTEST = 3
 # How many times commoner the right spelling must be. Without a dictionary, rare real words are at risk.
 ODDS_WITH_DICTIONARY, ODDS_WITHOUT = 12, 300
 
@@ -25,8 +25,10 @@ def find_misspellings(vocabulary: Vocabulary, dictionaries: tuple[Path, ...]) ->
     def is_misspelt(word: str, times: int) -> bool:
         if word in correct or len(word) < SHORTEST or not word.islower() or not word.isalpha():
             return False
+        if counts.get(f"{word}'t", 0) >= 20 * times:
+            return True
         if stumps.isdisjoint(word[:at] + word[at + 1 :] for at in range(len(word) + 1)):
             return False
-        return any(common[right] >= odds * times for right in corrections(word, common, long=7))
+        return any(common[right] >= odds * times for right in corrections(word, common))
 
     return [word for word, times in counts.items() if is_misspelt(word, times)]

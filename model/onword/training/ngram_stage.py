@@ -6,15 +6,19 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from tqdm import tqdm
 
 from onword.model import MISSPELLINGS
 from onword.sources import ngram
 from onword.training import counting, smoothing
+from onword.training.blending import blend
 from onword.training.corpus import Corpus
 from onword.training.misspellings import find_misspellings
 from onword.training.presets import Recipe
 from onword.vocabulary import Ids
+
+HALF_TRUSTED = 100_000  # tokens of new text that earn it half of its largest share beside the base model
 
 
 def run(folder: Path, recipe: Recipe, with_held_out: bool = False) -> dict[str, Any]:
@@ -28,17 +32,22 @@ def run(folder: Path, recipe: Recipe, with_held_out: bool = False) -> dict[str, 
         documents, frequencies, recipe.order,
         min_count=recipe.min_count, max_bytes=max_bytes, memory=recipe.memory_gigabytes * 1e9, scratch=folder,
     )  # fmt: skip
-    # Words that only the base model saw keep their places among themselves.
-    prior = frequencies / frequencies.sum() if recipe.base else None
-    model = smoothing.estimate(counted, recipe.smoothing, max_bytes, prior)
+    model = smoothing.estimate(counted, recipe.smoothing, max_bytes)
+    misspellings = set(find_misspellings(corpus.vocabulary, recipe.dictionaries) if recipe.gated else [])
+    tokens = int(counted.unigrams.sum())
+    if base := corpus.much_larger_base(recipe.base):
+        base_ids = np.array([corpus.vocabulary.ids[word] for word in base.vocabulary.words], np.int32)
+        share = 0.1 + 0.6 * corpus.size / (corpus.size + HALF_TRUSTED)
+        model = blend(model, base.ngram, base_ids, share)
+        misspellings |= base.misspellings
+        tokens += base.manifest.ngram["tokens"]
     shutil.rmtree(folder / ngram.FOLDER, ignore_errors=True)
     model.save(folder)
-    misspellings = find_misspellings(corpus.vocabulary, recipe.dictionaries) if recipe.gated else []
     (folder / MISSPELLINGS).write_text("".join(f"{word}\n" for word in sorted(misspellings)), encoding="utf-8")
     sizes = [len(level.entries) for level in model.levels]
     return {
         "order": model.order,
         "smoothing": recipe.smoothing,
-        "tokens": int(counted.unigrams.sum()),
+        "tokens": tokens,
         "entries": sizes,
     }

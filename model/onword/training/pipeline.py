@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -40,19 +40,30 @@ _MODEL_FILES = (
     gate.FILE,
     CLASSIFIER,
 )
-_MARK = "onword-work"
+_OPTIONS = "options.json"  # also marks a work folder as ours
+SMALL_CORPUS = 10_000_000  # tokens
+
+
+def work_folder(out: Path) -> Path:
+    return out.resolve().with_name(f"{out.resolve().name}.work")
+
+
+def earlier_options(work: Path) -> dict[str, Any]:
+    """The options that the stages so far were run with."""
+    return dict(json.loads((work / _OPTIONS).read_bytes())) if (work / _OPTIONS).exists() else {}
 
 
 def train(
     inputs: Sequence[Path], out: Path, recipe: Recipe, work: Path | None = None, stages: Sequence[str] = (),
-    arpa: Path | None = None,
+    arpa: Path | None = None, options: Mapping[str, Any] | None = None,
 ) -> None:  # fmt: skip
-    """With no `stages`, run all that are not done. The gate's stage ends with the model in `out`."""
+    """With no `stages`, run all that are not done. The gate's stage ends with the model in `out`.
+
+    `options` are kept in the work folder, for later stages to make their recipe from.
+    """
     out = out.resolve()
-    folder = _Work(work or out.with_name(f"{out.name}.work"), recipe)
-    if recipe.base and (recipe.vectors or recipe.shape is None):
-        raise OnwordError("--from goes on training a network, so it cannot be used with --vectors or --preset ngram.")
-    if (out / manifest.FILE).exists() is False and out.exists() and any(out.iterdir()):
+    folder = _Work(work or work_folder(out), recipe, options or {})
+    if not (out / manifest.FILE).exists() and out.exists() and any(out.iterdir()):
         raise OnwordError(f"{out} holds other files and no model. Name a new or empty folder for --out.")
     if "RANK" in os.environ and tuple(stages) != ("lstm",):
         raise OnwordError("Under torchrun, run the network's stage alone: --stage lstm.")
@@ -74,8 +85,8 @@ def train(
 class _Work:
     """The work folder. Each finished stage leaves its files there, and a record of itself."""
 
-    def __init__(self, path: Path, recipe: Recipe) -> None:
-        self.path, self.recipe = path, recipe
+    def __init__(self, path: Path, recipe: Recipe, options: Mapping[str, Any]) -> None:
+        self.path, self.recipe, self._options = path, recipe, options
 
     def record(self, stage: str) -> dict[str, Any]:
         path = self.path / f"{stage}.json"
@@ -90,13 +101,13 @@ class _Work:
             if not files:
                 raise OnwordError("Name the files or folders to train on.")
             choices["input"] = str([(path.name, path.stat().st_size, path.stat().st_mtime) for path in files])
-            self._claim()
         if self.record(stage).get("choices") == choices:
             return
         if stage == "tokens" and (self.path / CHECKPOINT).exists():
             raise OnwordError(
                 f"{self.path} holds an unfinished run with other input or options. Delete it, or give --work."
             )
+        self._claim()
         for outdated in STAGES:
             if outdated == stage or stage in _NEEDS[outdated]:
                 (self.path / f"{outdated}.json").unlink(missing_ok=True)
@@ -108,10 +119,12 @@ class _Work:
 
     def _claim(self) -> None:
         """The folder is emptied and deleted later, so it must be ours."""
-        if self.path.exists() and any(self.path.iterdir()) and not (self.path / _MARK).exists():
+        if self.path.exists() and any(self.path.iterdir()) and not (self.path / _OPTIONS).exists():
             raise OnwordError(f"{self.path} holds other files. Name a new or empty folder with --work.")
         self.path.mkdir(parents=True, exist_ok=True)
-        (self.path / _MARK).touch()
+        if os.environ.get("LOCAL_RANK", "0") == "0":
+            with replacing(self.path / _OPTIONS) as scratch:
+                scratch.write_text(json.dumps(self._options, default=str), encoding="utf-8")
 
     def _result(self, stage: str, files: list[Path]) -> dict[str, Any] | None:
         """None in all but one process of a distributed run."""
@@ -152,9 +165,6 @@ class _Work:
         replace(described, files=sizes).save(self.path)
         write_report(Model.load(self.path))
         return {}
-
-
-SMALL_CORPUS = 10_000_000
 
 
 def _publish(work: Path, out: Path) -> None:

@@ -1,9 +1,12 @@
 """Recipes: every choice of a training run, and the presets that name a set of them."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from onword.manifest import Shape
+from onword.errors import OnwordError
+from onword.manifest import Shape, locate
 
 STAGES = ("tokens", "ngram", "lstm", "gate")
 SMOOTHINGS = ("kneser-ney", "stupid-backoff")
@@ -38,7 +41,7 @@ class Recipe:
     passes: float = 4
     minutes: float = 60
 
-    gate_examples: int = 60_000
+    gate_examples: int = 400_000
 
     @property
     def gated(self) -> bool:
@@ -72,3 +75,20 @@ PRESETS = {
         gate_examples=15_000,
     ),
 }
+
+
+def recipe_from(options: Mapping[str, Any]) -> Recipe:
+    """A preset with some choices changed. Paths may be text, as they are when read back from JSON."""
+    changes = {name: value for name, value in options.items() if name != "preset"}
+    for name, convert in (("base", locate), ("vectors", Path), ("dictionaries", lambda paths: tuple(map(Path, paths)))):
+        if name in changes:
+            changes[name] = convert(changes[name])
+    recipe = replace(PRESETS[options.get("preset", "cpu")], **changes)
+    if recipe.shape is None and (unused := changes.keys() & {"base", "vectors", "minutes", "passes", "rate"}):
+        names = ", ".join(f"--{'from' if name == 'base' else name}" for name in sorted(unused))
+        raise OnwordError(f"The ngram preset trains no network, so it cannot take {names}.")
+    if recipe.base and (recipe.vectors or recipe.smoothing != "kneser-ney"):
+        raise OnwordError("--from keeps that model's embeddings and smoothing: leave out --vectors and --smoothing.")
+    if {"words", "coverage"} <= changes.keys():
+        raise OnwordError("Give the vocabulary's size with --words or with --coverage, not both.")
+    return recipe

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -18,6 +19,8 @@ PIECE = 1_000_000  # characters; a huge file is read in pieces, which end at bla
 MAX_CELL = 100_000_000
 HEADER_WITHIN = 50  # lines
 JSON_LINES, TABLES = (".jsonl", ".ndjson"), (".csv", ".tsv")
+_INDENT = re.compile(r"\n[ \t]+")
+_TEX_QUOTES = re.compile(r"``([^`]*?)''")
 _DELIMITERS = ",;\t|"
 
 
@@ -96,7 +99,7 @@ def _json_lines(file: IO[str], path: Path, column: str, label_column: str | None
         if not isinstance(text := fields[_plain(column)] or "", str):
             raise OnwordError(f"{path}, line {number}: the field {column!r} is not text.")
         kind, source = (fields.get(_plain(name)) for name in (label_column or "kind", "source"))
-        yield Text(text, "markdown", "" if kind is None else str(kind).strip(), str(source or ""))
+        yield Text(_as_markdown(text), "markdown", "" if kind is None else str(kind).strip(), str(source or ""))
 
 
 def _table(file: IO[str], path: Path, column: str | None, label_column: str | None) -> Iterator[Text]:
@@ -124,9 +127,15 @@ def _table(file: IO[str], path: Path, column: str | None, label_column: str | No
                 )
             row += [""] * (len(header) - len(row))
             if row[at].strip() and row != header:
-                yield Text(row[at].strip(), "markdown", "" if label_at is None else row[label_at].strip())
+                yield Text(_as_markdown(row[at].strip()), "markdown", "" if label_at is None else row[label_at].strip())
     except csv.Error as error:
         raise OnwordError(f"{path}, line {above + rows.line_num}: cannot read this row ({error}).") from None
+
+
+def _as_markdown(cell: str) -> str:
+    """A cell may be Markdown or plain text, in which an indent and ``quotes'' are not code."""
+    cell = _INDENT.sub("\n", cell.lstrip())
+    return _TEX_QUOTES.sub(r'"\1"', cell) if "''" in cell else cell
 
 
 def _header(file: IO[str], path: Path, column: str) -> tuple[int, list[str], str]:

@@ -10,6 +10,8 @@ from onword.training.counting import CELL_BYTES, Counted, Grams, Rows, prune
 from onword.vocabulary import Ids
 
 Reals = NDArray[np.float64]
+# For each n-gram of a level: the row that it backs off to, and the word that it adds to that one's context.
+Link = tuple[NDArray[np.integer], Ids]
 STUPID_FACTOR = 0.4
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)  # where the corpus is too small to estimate them
 
@@ -22,24 +24,27 @@ class Contexts(NamedTuple):
     of_gram: Rows
 
 
-def estimate(counted: Counted, smoothing: str, max_bytes: float, prior: Reals | None = None) -> NGram:
-    """`prior` is what unigrams are interpolated with: uniform, unless an earlier model knows better."""
+def estimate(counted: Counted, smoothing: str, max_bytes: float) -> NGram:
     grams, tree = _fit_size(counted.grams, max_bytes - CELL_BYTES * len(counted.unigrams))
     if smoothing == "stupid-backoff":
         probabilities = [counted.unigrams / counted.unigrams.sum(), *(g.counts / g.totals for g in grams)]
         backoffs = [np.full(len(contexts.words), STUPID_FACTOR) for contexts in tree]
     else:
-        probabilities, backoffs = _kneser_ney(counted, grams, tree, prior)
+        probabilities, backoffs = _kneser_ney(counted, grams, tree)
+    return assemble(_links(grams), tree, probabilities, backoffs)
 
-    words = len(counted.unigrams)
-    bits = value_bits(words)
+
+def assemble(links: list[Link], tree: list[Contexts], probabilities: list[Reals], backoffs: list[Reals]) -> NGram:
+    words = np.arange(len(probabilities[0]))
+    bits = value_bits(len(words))
     sizes = [1, *(len(contexts.words) for contexts in tree)]
     children = [_starts(contexts.parents, size) for contexts, size in zip(tree, sizes, strict=False)]
     children.append(np.zeros(0, np.uint32))
-    root = np.zeros(1, np.uint32)
-    levels = [Level(root, children[0], np.array([0, words], np.uint32), pack(np.arange(words), probabilities[0], bits))]
-    for n, (level, contexts) in enumerate(zip(grams, tree, strict=True), 1):
-        entries = np.sort(contexts.of_gram << 32 | pack(level.columns[1], probabilities[n], bits)).astype(np.uint32)
+    root, everything = np.zeros(1, np.uint32), np.array([0, len(words)], np.uint32)
+    levels = [Level(root, children[0], everything, pack(words, probabilities[0], bits))]
+    for n, ((parents, _), contexts) in enumerate(zip(links, tree, strict=True), 1):
+        words = words[parents]
+        entries = np.sort(contexts.of_gram << 32 | pack(words, probabilities[n], bits)).astype(np.uint32)
         cells = pack(contexts.words, backoffs[n - 1], bits)
         levels.append(Level(cells, children[n], _starts(contexts.of_gram, sizes[n]), entries))
     return NGram(levels)
@@ -55,9 +60,7 @@ def discounts(counts_of_counts: NDArray[np.int64]) -> Reals:
     return np.array([0, *FALLBACK_DISCOUNTS])
 
 
-def _kneser_ney(
-    counted: Counted, grams: list[Grams], tree: list[Contexts], prior: Reals | None
-) -> tuple[list[Reals], list[Reals]]:
+def _kneser_ney(counted: Counted, grams: list[Grams], tree: list[Contexts]) -> tuple[list[Reals], list[Reals]]:
     """A kept n-gram counts once toward the shorter one, as usual. A pruned one gives it all its count,
     since the shorter one must now predict it (Siivola, Hirsimäki and Virpioja's revised pruning)."""
     raw: list[NDArray[np.integer]] = [counted.unigrams, *(level.counts for level in grams)]
@@ -70,7 +73,7 @@ def _kneser_ney(
         return result
 
     own = discounted(0) / (raw[0] - spent[0]).sum()
-    probabilities = [own + (1 - own.sum()) * (1 / len(own) if prior is None else prior)]
+    probabilities = [own + (1 - own.sum()) / len(own)]
     backoffs: list[Reals] = []
     for n, (level, contexts) in enumerate(zip(grams, tree, strict=True), 1):
         size = len(contexts.words)
@@ -82,7 +85,7 @@ def _kneser_ney(
 
 def _fit_size(grams: list[Grams], max_bytes: float) -> tuple[list[Grams], list[Contexts]]:
     """Prune to the size. A context is paid for by its worthiest n-gram."""
-    tree = _tree(grams)
+    tree = tree_of(_links(grams))
     worth = [level.worth for level in grams]
     for n, (level, contexts) in enumerate(zip(grams, tree, strict=True), 1):
         best = np.full(len(contexts.words), -np.inf, np.float32)
@@ -93,16 +96,20 @@ def _fit_size(grams: list[Grams], max_bytes: float) -> tuple[list[Grams], list[C
         return grams, tree
     last_out = len(cells) - max(int(max_bytes / CELL_BYTES), 0) - 1
     grams = prune(grams, np.nextafter(np.partition(cells, last_out)[last_out], np.float32(np.inf)))
-    return grams, _tree(grams)
+    return grams, tree_of(_links(grams))
 
 
-def _tree(grams: list[Grams]) -> list[Contexts]:
+def tree_of(links: list[Link]) -> list[Contexts]:
     tree: list[Contexts] = []
-    for level in grams:
-        keys = tree[-1].of_gram[level.parents] << 32 | level.columns[-1] if tree else level.columns[0].astype(np.intp)
+    for parents, added in links:
+        keys = tree[-1].of_gram[parents] << 32 | added if tree else added.astype(np.intp)
         unique, of_gram = np.unique(keys, return_inverse=True)
         tree.append(Contexts(unique >> 32, unique.astype(np.int32), of_gram))
     return tree
+
+
+def _links(grams: list[Grams]) -> list[Link]:
+    return [(level.parents, level.added) for level in grams]
 
 
 def _starts(owners: Rows, size: int) -> NDArray[np.uint32]:

@@ -1,13 +1,13 @@
 """The `train` command."""
 
-from dataclasses import replace
+import math
 from pathlib import Path
 from typing import Any
 
 import click
 
 from onword.options import DEVICES
-from onword.training.presets import PRESETS, SMOOTHINGS, STAGES
+from onword.training.presets import PRESETS, SMOOTHINGS, STAGES, recipe_from
 from onword_server.commands.predicting import EXISTING, needing_extra
 
 _POSITIVE = click.FloatRange(0, min_open=True)
@@ -15,6 +15,8 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def _weights(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, float]:
+    if not all("=" in pair[1:] for pair in pairs):
+        raise click.BadParameter("Write it as KIND=SHARE, such as docs=0.5.")
     share = click.FloatRange(0, 1, min_open=True)
     return {kind: share(value) for kind, _, value in (pair.rpartition("=") for pair in pairs)}
 
@@ -22,7 +24,7 @@ def _weights(_context: click.Context, _option: click.Parameter, pairs: tuple[str
 @click.command()
 @click.argument("inputs", nargs=-1, type=EXISTING, metavar="INPUT...")
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The model's folder.")
-@click.option("--preset", type=click.Choice(list(PRESETS)), default="cpu", help="The defaults of the options below.")
+@click.option("--preset", type=click.Choice(list(PRESETS)), help="The defaults of the other options.  [default: cpu]")
 @click.option("--from", "base", metavar="MODEL", help="Go on from a finished model; `english` is the bundled one.")
 @click.option("--column", metavar="NAME", help="The column of a CSV or TSV file, or JSON field, that holds the text.")
 @click.option("--label-column", metavar="NAME", help="The column or field that names a text's class.")
@@ -58,7 +60,7 @@ def _weights(_context: click.Context, _option: click.Parameter, pairs: tuple[str
 @click.option(
     "--memory",
     "memory_gigabytes",
-    type=click.FloatRange(0.01),
+    type=click.FloatRange(0.01, 10_000),
     metavar="GB",
     help="Memory for counting n-grams.  [default: 2]",
 )
@@ -76,18 +78,19 @@ def _weights(_context: click.Context, _option: click.Parameter, pairs: tuple[str
     "--work", type=click.Path(file_okay=False, path_type=Path), help="The stages' folder.  [default: OUT.work]"
 )
 def train(
-    inputs: tuple[Path, ...], out: Path, preset: str, base: str | None, arpa: Path | None, stages: tuple[str, ...],
-    work: Path | None, **choices: Any,
-) -> None:  # fmt: skip
+    inputs: tuple[Path, ...], out: Path, arpa: Path | None, stages: tuple[str, ...], work: Path | None, **choices: Any
+) -> None:
     """Make a model from prose files, folders, JSON Lines, CSV or TSV, compressed or not.
 
-    If it is stopped, the same command goes on from its last checkpoint.
+    If it is stopped, the same command goes on from its last checkpoint. A later stage that is run apart
+    has the earlier stages' options.
     """
-    from onword import manifest
-
     with needing_extra("train"):
         from onword.training import pipeline
 
-    given = {name: value for name, value in choices.items() if value not in (None, (), {})}
-    recipe = replace(PRESETS[preset], base=manifest.locate(base).absolute() if base else None, **given)
-    pipeline.train(inputs, out, recipe, work, stages, arpa)
+    options = {name: value for name, value in choices.items() if value not in (None, (), {})}
+    if any(isinstance(value, float) and math.isnan(value) for value in options.values()):
+        raise click.UsageError("nan is not a number that training can use.")
+    if stages and "tokens" not in stages:
+        options = pipeline.earlier_options(work or pipeline.work_folder(out)) | options
+    pipeline.train(inputs, out, recipe_from(options), work, stages, arpa, options)

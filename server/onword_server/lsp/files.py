@@ -24,9 +24,6 @@ class OpenFile:
     def offset(self, position: types.Position) -> int:
         return self.buffer.offset(position.line, position.character)
 
-    def position(self, offset: int) -> types.Position:
-        return types.Position(*self.buffer.position(offset))
-
     def change(self, change: types.TextDocumentContentChangeEvent, desk: Desk | None) -> None:
         if isinstance(change, types.TextDocumentContentChangePartial):
             start, end = sorted((self.offset(change.range.start), self.offset(change.range.end)))

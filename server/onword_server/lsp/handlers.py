@@ -56,6 +56,8 @@ def _ask_for_settings(ls: Server) -> bool:
 
 def did_change_workspace_folders(ls: Server, _: types.DidChangeWorkspaceFoldersParams) -> None:
     ls.read_workspace()
+    for file in ls.files.values():
+        ls.attach(file)
 
 
 def did_open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
@@ -73,12 +75,11 @@ def did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
         for change in params.content_changes:
             file.change(change, ls.predictor.desk if ls.predictor else None)
         if was_too_large != (len(file.buffer) > MAX_DOCUMENT):
-            ls.detach(file)
             ls.attach(file)
 
 
 def did_save(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
-    file = ls.active_file(params.text_document.uri)
+    file = ls.file(params.text_document.uri)
     if ls.predictor:
         ls.predictor.desk.saved(file.document if file else None)
 
@@ -93,22 +94,22 @@ def _close(ls: Server, uri: str) -> None:
 
 
 def completion(ls: Server, params: types.CompletionParams) -> answers.Json:
-    file = ls.active_file(params.text_document.uri)
+    file = ls.file(params.text_document.uri)
     if not (ls.predictor and file and file.document):
         return answers.NO_WORDS
     offset = file.offset(params.position)
+    candidates = ls.predictor.suggest(file.document, offset, ls.settings.list_size, by_savings=True)
     # An open list asks again after a word's end, which is no more the user's wish than the space's trigger is.
     unasked = params.context and params.context.trigger_kind != types.CompletionTriggerKind.Invoked
-    if unasked and not ls.settings.list_on_space and file.buffer.slice(max(offset - 1, 0), offset) in " .,;:!?)":
+    if unasked and not ls.settings.list_on_space and candidates and candidates[0].start == offset:
         return answers.NO_WORDS
-    candidates = ls.predictor.suggest(file.document, offset, ls.settings.list_size, by_savings=True)
     abilities = ls.client_capabilities.text_document
     items = abilities.completion.completion_item if abilities and abilities.completion else None
     return answers.word_list(file, offset, candidates, bool(items and items.insert_replace_support))
 
 
 def inline_completion(ls: Server, params: types.InlineCompletionParams) -> answers.Json:
-    file = ls.active_file(params.text_document.uri)
+    file = ls.file(params.text_document.uri)
     if not (ls.predictor and file and file.document and ls.settings.ghost_text):
         return {"items": []}
     offset, selected = file.offset(params.position), params.context.selected_completion_info

@@ -56,10 +56,8 @@ class Server(LanguageServer):
                 self.predictor.desk.set_memory(new.memory)
             if reload or (new.workspace, new.exclude) != (old.workspace, old.exclude):
                 self.read_workspace()
-        if reload or (new.languages, new.exclude) != (old.languages, old.exclude):
-            for file in self.files.values():
-                self.detach(file)
-                self.attach(file)
+        for file in self.files.values():
+            self.attach(file)
         self._started = True
         self._announce()
 
@@ -71,24 +69,28 @@ class Server(LanguageServer):
             self.predictor.desk.set_workspace(folders, self.settings.exclude, files=self.settings.workspace, git=git)
 
     def attach(self, file: OpenFile) -> None:
-        if len(file.buffer) > MAX_DOCUMENT:
+        """Put the file on the predictor's desk or take it off, as the settings and its size now demand."""
+        if not self.predictor:
+            return
+        desk, language = self.predictor.desk, self.settings.languages.get(file.language, file.language)
+        wanted = self.settings.enabled and file.language not in self.settings.disabled_languages
+        format = desk.format_of(language, file.path) if wanted else None
+        if format and len(file.buffer) > MAX_DOCUMENT:
             self.warn(TOO_LARGE)
-        elif self.predictor:
-            language = self.settings.languages.get(file.language, file.language)
-            file.document = self.predictor.desk.open(file.buffer, language, file.path)
+            format = None
+        if format is not (file.document and file.document.format):
+            self.detach(file)
+            file.document = desk.open(file.buffer, language, file.path) if format else None
 
     def detach(self, file: OpenFile) -> None:
         if self.predictor and file.document:
             self.predictor.desk.close(file.document)
         file.document = None
 
-    def active_file(self, uri: str) -> OpenFile | None:
+    def file(self, uri: str) -> OpenFile | None:
         if not self._started:
             self.configure({})  # the client has not sent its settings yet, and a key does not wait
-        file = self.files.get(uri)
-        return (
-            file if file and self.settings.enabled and file.language not in self.settings.disabled_languages else None
-        )
+        return self.files.get(uri)
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         """To the log alone: a message on each key would be worse than the fault."""

@@ -58,7 +58,7 @@ def section(given: Any) -> dict[str, Any]:
 
 
 def parse(given: Mapping[str, Any], warn: Callable[[str], None]) -> Settings:
-    values = {}
+    values: dict[str, Any] = {}
     for key, value in given.items():
         if (name := NAMES.get(key)) is None:
             # Clients have settings of their own in the same section, so only a near miss is reported.
@@ -67,6 +67,7 @@ def parse(given: Mapping[str, Any], warn: Callable[[str], None]) -> Settings:
             continue
         expected, is_valid = _RULES.get(name, _SWITCH)
         default = getattr(Settings(), name)
+        value = [value] if isinstance(value, str) and default == [] else value
         if is_valid(value):
             values[name] = value
         elif value is not None and not (value in ([], {}) and default in ([], {})):  # Lua has one empty table

@@ -9,7 +9,7 @@ from onword.text.formats.scanner import NEST, SKIP, STOP, TOP, Grammar, Rule
 from onword.text.masks import BREAK, CODE, GAP, HEADING, ITEM
 
 _PRAGMAS = any_of(
-    r"noqa\b nolint\b NOLINT type:\s*ignore (?:pylint|pyright|mypy|ruff|fmt|isort|pragma|rubocop|vim|go):\s?[a-z] "
+    r"noqa\b nolint\b NOLINT type:\s*ig (?:pylint|pyright|mypy|ruff|fmt|isort|pragma|rubocop|vim|go):\s?[a-z] "
     r"eslint- prettier-ignore @ts- shellcheck\s clang-format\s SPDX- -\*- \+build\s frozen_string_literal"
 )
 _NAMED_TAGS = any_of("t?param arg argument prop property throws exception template typedef")
