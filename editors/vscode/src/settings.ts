@@ -15,7 +15,7 @@ export function userValue(name: string): unknown {
 
 /** A bad item would make the server drop the whole list, the user's part included. */
 export function strings(value: unknown): string[] {
-  return Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
+  return [value].flat().filter((item) => typeof item === "string");
 }
 
 function offIfEither(name: string): unknown {
