@@ -11,8 +11,8 @@ from onword.text import tokens
 from onword.vocabulary import COMMON_WORDS, RESERVED
 
 # How likely the first word must be, and then the rest of the phrase.
-THRESHOLDS = {"quiet": (0.6, 0.7), "balanced": (0.36, 0.5), "eager": (0.22, 0.35)}
-SURE = 0.8  # a token this likely never ends a phrase, so that a sentence used before comes whole
+THRESHOLDS = {"quiet": (0.7, 0.75), "balanced": (0.5, 0.6), "eager": (0.3, 0.45)}
+SURE = 0.7  # a token this likely never ends a phrase, so that a sentence used before comes whole
 MAX_TOKENS = 24
 NETWORK_STEPS = 3  # further on, the counts carry the phrase
 _CLOSING = {

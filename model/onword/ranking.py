@@ -14,7 +14,7 @@ SHORTEST_SLIP = 3  # letters typed before a slip is suspected
 SURE_OF_PREFIX = 1e-3  # with this much probability behind the typed letters, no slip could compete
 SLIP_FLOOR = 0.03
 OTHER_ENDING = 0.1
-LENGTH_WEIGHT = 0.5
+LENGTH_WEIGHT = 0.4
 FOLLOWS_AT_ONCE = 0.6  # the chance that the text after the cursor goes on straight from this word
 
 
@@ -95,5 +95,5 @@ def best_words(
 
 
 def _keys_saved(word: str, typed: str) -> float:
-    """A correction also saves going back. A word that saves nothing still keeps some of its rank."""
-    return max(len(word) - len(typed) - 1, 0.3) if word.startswith(typed) else len(word) + 1
+    """A correction also saves going back. A word that saves nothing keeps a tenth of its weight."""
+    return max(len(word) - len(typed) - 1, 0.003) if word.startswith(typed) else len(word) + 1

@@ -27,8 +27,9 @@ def run(folder: Path, shape: Shape) -> dict[str, Any]:
     corpus, network = Corpus.load(folder), Network.load(folder, shape).eval()
     classes = sorted({kind for kind, _ in corpus.groups if kind})
     random = np.random.default_rng(0)
-    learning, testing = zip(*(_split(corpus, kind, random) for kind in tqdm(classes, "classes")), strict=True)
-    head = _fit([np.concatenate(_features(network, corpus, documents, 1)) for documents in learning])
+    unseen = {source for kind in classes for source in _sources_to_test(corpus, kind)}
+    learning, testing = zip(*(_split(corpus, kind, unseen, random) for kind in classes), strict=True)
+    head = _fit([np.concatenate(_features(network, corpus, documents, 1)) for documents in tqdm(learning, "classes")])
     save_file(head, folder / CLASSIFIER)
 
     confusion = np.zeros((len(classes), len(classes)), int)
@@ -43,18 +44,20 @@ def run(folder: Path, shape: Shape) -> dict[str, Any]:
     return {"classes": classes, "accuracy": accuracy, "confusion": confusion.tolist()}
 
 
-def _split(corpus: Corpus, kind: str, random: np.random.Generator) -> tuple[NDArray[np.void], NDArray[np.void]]:
-    """A class's documents to learn from and to test on: a fifth of its sources, or of its one source's documents.
+def _sources_to_test(corpus: Corpus, kind: str) -> list[str]:
+    """A fifth of a class's sources, if it has more than one."""
+    sources = sorted((source for own, source in corpus.groups if own == kind), key=lambda s: zlib.crc32(s.encode()))
+    return sources[: math.ceil(len(sources) / 5)] if len(sources) > 1 else []
 
-    Sources take turns, so that a large one does not stand for its whole class.
-    """
+
+def _split(
+    corpus: Corpus, kind: str, unseen: set[str], random: np.random.Generator
+) -> tuple[NDArray[np.void], NDArray[np.void]]:
+    """A class's documents to learn from and to test on. Sources take turns, so that none stands for the class."""
     documents = random.permutation(corpus.documents)
-    groups = [n for n, (own, _) in enumerate(corpus.groups) if own == kind]
-    documents = documents[np.isin(documents["group"], groups)]
-    if len(groups) > 1:
-        by_name = sorted(groups, key=lambda n: zlib.crc32(corpus.groups[n][1].encode()))
-        aside = np.isin(documents["group"], by_name[: math.ceil(len(groups) / 5)])
-    else:
+    documents = documents[np.array([own == kind for own, _ in corpus.groups])[documents["group"]]]
+    aside = np.array([source in unseen for _, source in corpus.groups])[documents["group"]]
+    if aside.all() or not aside.any():
         aside = np.arange(len(documents)) % 5 == 4
 
     def evenly(side: NDArray[np.void], most: int) -> NDArray[np.void]:

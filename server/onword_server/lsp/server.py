@@ -3,6 +3,7 @@
 import functools
 import gc
 import logging
+import sys
 import threading
 import uuid
 from contextlib import AbstractContextManager, nullcontext
@@ -94,7 +95,7 @@ class Server(LanguageServer):
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         """To the log alone: a message on each key would be worse than the fault."""
-        log.error("%s", describe(error.__context__ or error))
+        log.error("%s", describe(sys.exception() or error))
 
     def _load(self) -> None:
         for file in self.files.values():
