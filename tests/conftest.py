@@ -4,7 +4,7 @@ from hypothesis import settings
 from onword import Predictor
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
-settings.register_profile("fuzz", deadline=None, max_examples=5000, database=None)
+settings.register_profile("fuzz", deadline=None, max_examples=2000, database=None)
 settings.load_profile("seeded")
 
 

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from onword.document import Document
@@ -15,6 +15,15 @@ PIECES += ["`", "$", "# ", "/*", "*/", '"""', "<!--", "-->", "---\n", "\\begin{v
 texts = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 positions = st.tuples(st.integers(0, 12), st.integers(0, 40))
 edits = st.lists(st.tuples(positions, positions, texts), max_size=8)
+# Tokens were once kept that had been made under a guessed state.
+STALE_GUESS = [
+    ((0, 0), "\n\nthe "),
+    ((2, 0), '"""\naa\\begin{verbatim}'),
+    ((3, 0), "aa"),
+    ((3, 0), "aa"),
+    ((4, 0), ""),
+    ((3, 0), "the "),
+]
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -55,6 +64,7 @@ def test_text_and_positions_match_a_plain_string(encoding, text, changes):
 
 @pytest.mark.parametrize("language", ["markdown", "latex", "python", "c", "rst"])
 @given(texts, edits, st.integers(0, 300))
+@example("", [(at, at, new) for at, new in STALE_GUESS], 1)
 def test_prose_and_tokens_match_a_fresh_opening(predictor, language, text, changes, budget):
     def settled(document):
         document.settle(10**9)

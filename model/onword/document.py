@@ -80,7 +80,9 @@ class Document:
         return states[1] if states else None
 
     def masked(self, index: int) -> str:
-        return self.format.mask(self.buffer.blocks[index].text, self.state_before(index))[0]
+        # By the state that the block was settled in, so that `settle` can tell when its tokens are out of date.
+        block = self.buffer.blocks[index]
+        return self.format.mask(block.text, block.states[0] if block.states else self.state_before(index))[0]
 
     def ids(self, index: int) -> bytes:
         block = self.buffer.blocks[index]

@@ -52,6 +52,8 @@ def train(network: Network, corpus: Corpus, recipe: Recipe, checkpoint: Path, te
     torch.manual_seed(progress.seed + progress.steps + team.rank)
     validation = validation_lanes(corpus).to(team.device)
     half_precision = _half_precision_pays(team.device)
+    # Under autocast, cuDNN may run an LSTM in float16, where unscaled gradients would round to nothing.
+    scaler = torch.amp.GradScaler(team.device.type, enabled=half_precision and team.device.type == "cuda")
 
     state: State | None = None
     lowest, best = math.inf, {}
@@ -63,9 +65,11 @@ def train(network: Network, corpus: Corpus, recipe: Recipe, checkpoint: Path, te
                 group["lr"] = recipe.rate * _rate_factor(progress, recipe)
             with torch.autocast(team.device.type, torch.bfloat16, enabled=half_precision):
                 loss, state = objective(batch[:-1], batch[1:], _carried(state, batch))
-            loss.backward()
+            scaler.scale(loss).backward()
+            scaler.unscale_(optimizer)
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-            optimizer.step()
+            scaler.step(optimizer)
+            scaler.update()
 
             progress.steps += 1
             progress.tokens += batch[1:].numel() * team.size

@@ -12,7 +12,7 @@ _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem; color: #222 }
 main { display: grid; grid-template-columns: repeat(auto-fit, minmax(24rem, 1fr)); gap: 0 2.5rem }
 h2 { font-size: 1.05rem; margin: 1.4rem 0 .4rem } table { border-collapse: collapse; width: 100% }
-td, th { padding: .1rem .3rem; border-bottom: 1px solid #e5e5e5; text-align: right; font-weight: normal }
+td, th { padding: .1rem .2rem; border-bottom: 1px solid #e5e5e5; text-align: right; font-weight: normal }
 th:first-child { text-align: left; white-space: pre } svg text { font-size: 11px; fill: #555 }
 """
 _COLOURS = ("#1f5fbf", "#c2410c")
@@ -28,8 +28,8 @@ def write_report(model: Model) -> None:
     parts = {"Layers, parameters and n-gram counts": _table(describe_model(model)[1:])}
     if curve:
         loss = {
-            "one training batch": [(point["tokens"], point["loss"]) for point in curve],
-            "held out": [(point["tokens"], math.log(point["perplexity"])) for point in curve],
+            "training batch": [(point["tokens"], point["loss"]) for point in curve],
+            "held out, full softmax": [(point["tokens"], math.log(point["perplexity"])) for point in curve],
         }
         accuracy = {"held out": [(point["tokens"], 100 * point["accuracy"]) for point in curve]}
         parts[f"Loss in nats (final perplexity {curve[-1]['perplexity']:.1f})"] = _chart(loss, "tokens trained on")
@@ -41,7 +41,7 @@ def write_report(model: Model) -> None:
             [name, *map(str, row)] for name, row in zip(classifier["classes"], classifier["confusion"], strict=True)
         ]
         title = f"Classes of held-out texts: {classifier['accuracy']:.1%} right, classes weighing the same"
-        parts[title] = _table([["true \\ named", *(name[:5] for name in classifier["classes"])], *rows])
+        parts[title] = _table([["true", *(name[:4] for name in classifier["classes"])], *rows])
     body = "".join(f"<section><h2>{escape(title)}</h2>{part}</section>\n" for title, part in parts.items())
     page = f'<!doctype html><html><meta charset="utf-8"><title>Model report</title><style>{_STYLE}</style>\n'
     (model.folder / REPORT).write_text(f"{page}<h1>Model report</h1>\n<main>\n{body}</main></html>\n", encoding="utf-8")
