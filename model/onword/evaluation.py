@@ -86,7 +86,7 @@ def _forecasts(
 ) -> Iterator[tuple[str, Forecast]]:
     model, last_words = predictor.model, before[-max(CONTEXTS) :]
     reading = reader.reading() if reader else None
-    plain = reading and reading._replace(followers=_NOTHING, votes=[votes[:0] for votes in reading.votes])
+    plain = reading and reading.alone()
     steps: list[tuple[str, bool, Ids, list[Counts], Reading | None]] = [
         ("n-gram", True, last_words, [], None),
         ("+ LSTM", bool(reading), last_words, [], plain),

@@ -46,13 +46,21 @@ ROUGH_WEIGHTS = np.array(
 
 class Evidence:
     def __init__(
-        self, ngram: NGram, lexicon: Lexicon, before: Ids, after: Ids, tables: Sequence[Counts], reading: Reading | None
+        self,
+        ngram: NGram,
+        lexicon: Lexicon,
+        before: Ids,
+        after: Ids,
+        tables: Sequence[Counts],
+        reading: Reading | None,
+        voting: bool = True,
     ) -> None:
         self.lexicon, self.before, self.after, self.tables, self.reading = lexicon, before, after, tables, reading
         self.context: list[int] = lexicon.closed(before[-ngram.order :], len(lexicon.vocabulary)).tolist()
         self.ngram = ngram.distribution(self.context)
-        self._gather_votes()
-        self.stems = np.bincount(lexicon.stems.take(before[-4000:]), minlength=STEM_BUCKETS)
+        document = before if voting else before[-1:]
+        self._gather_votes(document)
+        self.stems = np.bincount(lexicon.stems.take(document[-4000:]), minlength=STEM_BUCKETS)
 
         # The network knows the commonest words. For each class of the others it has one probability.
         self.classes = (reading.probabilities if reading else self.ngram)[: len(SHAPES)]
@@ -82,10 +90,10 @@ class Evidence:
             result[LSTM] = np.where(ids < self.known, self.reading.probabilities.take(ids, mode="clip"), shared)
         return result
 
-    def _gather_votes(self) -> None:
+    def _gather_votes(self, document: Ids) -> None:
         """All votes in three flat arrays, so that one pass over them answers for any set of words."""
         votes: list[tuple[int, Ids, np.ndarray | None]] = [
-            (voter, *vote) for voter, vote in enumerate(nearby.votes(self.before, self.after))
+            (voter, *vote) for voter, vote in enumerate(nearby.votes(document, self.after))
         ]
         if self.reading:
             votes += [(n, self.reading.followers, vote) for n, vote in enumerate(self.reading.votes, len(votes))]

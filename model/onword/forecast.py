@@ -94,6 +94,20 @@ class Forecast:
             self.sequel = Forecast(self.model, evidence, self._reader)
         return self.sequel
 
+    def alone(self) -> "Forecast":
+        """The model's own forecast here, without the votes of the writer's text."""
+        now = self.evidence
+        evidence = Evidence(
+            self.model.ngram,
+            self.lexicon,
+            now.before,
+            now.after[:0],
+            (),
+            now.reading and now.reading.alone(),
+            voting=False,
+        )
+        return Forecast(self.model, evidence, self._reader)
+
     def is_for(self, before: Ids, after: Ids, tables: Sequence[Counts], reader: Reader | None) -> bool:
         now = self.evidence
         same_sources = now.tables == tables and self._reader is reader and bool(now.reading) == bool(reader)

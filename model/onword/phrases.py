@@ -113,14 +113,17 @@ def is_foreign(forecast: Forecast) -> bool:
 def generate(
     forecast: Forecast, allows: Callable[[Choice], bool], words: int, temperature: float, random: Random
 ) -> str:
-    """Greedy at temperature 0. No three tokens come twice, or greedy text would soon go round in circles."""
+    """Greedy at temperature 0. Against circles, the text does not vote on itself and no three tokens come twice."""
     text = ""
     history = forecast.evidence.before[-2:].tolist()
     used: set[tuple[int, ...]] = set()
     while words > 0:
+        forecast = forecast.alone()
         previous = forecast.lexicon.words[history[-1]]
         for size in (64, 2048):
-            options = [c for c in forecast.choices("", size) if spelled(c.text, previous) and allows(c)]
+            options = [
+                c for c in forecast.choices("", size) if c.id != history[-1] and spelled(c.text, previous) and allows(c)
+            ]
             if fresh := [choice for choice in options if (*history[-2:], choice.id) not in used]:
                 break
         if not (options := fresh or options):
@@ -134,6 +137,5 @@ def generate(
         words -= choice.text[0].isalpha() and previous != tokens.HYPHEN
         used.add((*history[-2:], choice.id))
         history.append(choice.id)
-        earlier, forecast = forecast, forecast.after(choice.id, with_network=True)
-        earlier.sequel = None  # or the whole chain would stay in memory
+        forecast = forecast.after(choice.id, with_network=True)
     return text

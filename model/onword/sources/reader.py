@@ -31,6 +31,10 @@ class Reading(NamedTuple):
     votes: list[Floats]  # how like the present state those were, for each sharpness
     state: State | None
 
+    def alone(self) -> Reading:
+        """Without the votes of earlier states."""
+        return self._replace(followers=self.followers[:0], votes=[votes[:0] for votes in self.votes])
+
 
 class Reader:
     def __init__(self, runner: Runner, lexicon: Lexicon) -> None:

@@ -79,7 +79,7 @@ def train(network: Network, corpus: Corpus, recipe: Recipe, checkpoint: Path, te
             if team.leads and (share * VALIDATIONS >= len(progress.curve) + 1 or share == 1):
                 point = {"tokens": progress.tokens, "loss": loss.item(), **validate(network, validation)}
                 progress.curve.append(point)
-                if point["perplexity"] < lowest:
+                if recipe.keep_best and point["perplexity"] < lowest:
                     lowest, best = point["perplexity"], deepcopy(network.state_dict())
                 speed = progress.tokens / progress.seconds
                 bar.set_postfix_str(f"{speed:,.0f} tokens/s, validation perplexity {point['perplexity']:.1f}")

@@ -38,6 +38,7 @@ class Recipe:
     rate: float = 2.5e-3
     weight_decay: float = 0.05
     dropout: float = 0.0
+    keep_best: bool = True  # by validation, instead of the last weights
     passes: float = 4
     minutes: float = 60
 
@@ -71,6 +72,7 @@ PRESETS = {
         steps=8,
         sample=None,
         weight_decay=0,
+        keep_best=False,
         passes=20,
         gate_examples=15_000,
     ),
