@@ -7,6 +7,7 @@ from onword.manifest import Shape
 from onword.network import Network
 from onword.sources import lstm
 from onword.sources.lstm import Runner
+from onword.sources.reader import Reader
 from onword.training.objective import Objective
 
 TEXT = "If you have any questions, please let me "
@@ -66,3 +67,12 @@ def test_a_device_that_fails_while_running_gives_way_to_the_cpu(monkeypatch):
     predictor = Predictor(warn=warnings.append)
     assert predictor.suggest(TEXT)[0].word == "know"
     assert (predictor.status, len(warnings)) == ((True, True, "cpu"), 1)
+
+
+@pytest.mark.parametrize("period", [1, 7, 50, 5000])
+def test_a_reader_catches_up_with_a_cursor_that_moves_on(predictor, period):
+    text = np.resize(np.random.default_rng(0).integers(30, 5000, period, np.int32), 3000)
+    reader = Reader(predictor.forecaster.runner, predictor.lexicon)
+    end = next(end for end in range(2000, 2400, 2) if reader.catch_up(text[:end]))
+    assert reader.follow(text[: end + 3])
+    assert reader.follow(text[40 : end + 5]), "the start of the context may move too"

@@ -33,7 +33,7 @@ class Forecaster:
         self._model, self._lexicon, self._background, self._warn = model, lexicon, background, warn
         self.runner: Runner | None = None
         self._reader: Reader | None = None
-        self._jumps = 0
+        self._context: Ids = np.zeros(0, np.int32)
         self._last: tuple[Hashable, Forecast, int | None] | None = None
 
     def load_network(self, device: str) -> None:
@@ -70,10 +70,9 @@ class Forecaster:
         return Place(cursor, *self._last[1:])
 
     def _forecast(self, before: Ids, after: Ids, tables: tuple[Counts, ...]) -> Forecast:
+        self._context = before
         if self._reader and not self._reader.follow(before):
-            self._jumps += 1
-            jump = self._jumps
-            self._background.start("context", lambda: self._replay(before, jump))
+            self._background.start("context", self._replay)
         # Ghost text has often looked ahead to just this place.
         ahead = self._last and self._last[1].sequel
         if ahead and ahead.is_for(before, after, tables, self._reader):
@@ -83,15 +82,14 @@ class Forecaster:
             self._model, Evidence(self._model.ngram, self._lexicon, before, after, tables, reading), self._reader
         )
 
-    def _replay(self, before: Ids, jump: int) -> None:
+    def _replay(self) -> None:
+        """Read up to wherever the cursor is by then, and take over from the reader that only glanced."""
         assert self.runner
         reader = Reader(self.runner, self._lexicon)
-        steps = reader.replay(before)
-        while jump == self._jumps:
+        while self._reader is not reader:
             with self._background.turn():
-                if next(steps, "done") == "done":
+                if reader.catch_up(self._context):
                     self._reader = reader
-                    return
 
     def _catch_up(self, document: Document, offset: int) -> None:
         while True:

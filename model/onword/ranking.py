@@ -81,9 +81,14 @@ def best_words(
     choices: list[Choice], typed: str, suffix: str, wanted: int, allows: Callable[[Choice], bool], by_savings: bool
 ) -> list[Choice]:
     """Whole words that would change the text. A long one saves more keys than a slightly likelier short one."""
-    words = [choice for choice in choices if tokens.is_word(choice.text) and choice.text != typed + suffix]
-    spelt = {choice.text.lower() for choice in choices if choice.text.startswith(typed)}
-    words = [c for c in words if c.text.startswith(typed) or c.text.lower() not in spelt or c is choices[0]]
+    words, spelt = [], set()
+    for choice in choices:
+        if choice.text.startswith(typed):
+            spelt.add(choice.text.lower())
+        elif choice.text.lower() in spelt:
+            continue  # a likelier word again, in a case that was not typed
+        if tokens.is_word(choice.text) and choice.text != typed + suffix:
+            words.append(choice)
     if suffix:  # the letters after the cursor are evidence too
         words = [
             c._replace(probability=c.probability * (1 if c.text.endswith(suffix) else OTHER_ENDING)) for c in words
@@ -95,5 +100,5 @@ def best_words(
 
 
 def _keys_saved(word: str, typed: str) -> float:
-    """A correction also saves going back. A word that saves nothing keeps a tenth of its weight."""
-    return max(len(word) - len(typed) - 1, 0.003) if word.startswith(typed) else len(word) + 1
+    """A correction also saves going back. A word that saves nothing keeps a little weight, and "I" or "a" more."""
+    return max(len(word) - len(typed) - 1, 0.003 if typed else 0.3) if word.startswith(typed) else len(word) + 1

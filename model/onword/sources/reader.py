@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -46,22 +45,20 @@ class Reader:
 
     def follow(self, context: Ids) -> bool:
         """Read on to the end of the context. After a jump only its last words are read, and the answer is False."""
-        start, common = self._align(context)
-        resume = max((read for read in self._states if read <= common), default=0)
-        start = start if resume else 0
-        jumped = len(context) - start - resume > MAX_STEPS
-        if jumped:
-            start, resume = len(context) - GLANCE, 0
-        self._ids = self._ids[:resume]
-        self._states = {read: state for read, state in self._states.items() if read <= resume}
-        self.extend(context[start + resume :])
+        unread = self._rewind(context)
+        if jumped := len(unread) > MAX_STEPS:
+            self._keep(0)
+        self.extend(unread[-GLANCE:] if jumped else unread)
         return not jumped
 
-    def replay(self, context: Ids) -> Iterator[None]:
-        """Read a long context into a new reader, a little at each step."""
-        for start in range(max(len(context) - REPLAY, 0), len(context), GLANCE):
-            self.extend(context[start : start + GLANCE])
-            yield
+    def catch_up(self, context: Ids) -> bool:
+        """Read a little more of the context's last pages. True at its end."""
+        unread = self._rewind(context)
+        if not len(self._ids) or len(unread) > 2 * REPLAY:
+            self._keep(0)
+            unread = context[-REPLAY:]
+        self.extend(unread[:GLANCE])
+        return len(unread) <= GLANCE
 
     def extend(self, ids: Ids) -> None:
         if not len(ids):
@@ -94,6 +91,17 @@ class Reader:
         distance = self._vectors[: len(self._ids) - 1] @ (vector / (np.linalg.norm(vector) + 1e-9)) - 1
         votes = [np.exp(distance * np.float32(sharpness)) for sharpness in SHARPNESS]
         return Reading(self._runner.probabilities(vector), self._ids[1:], votes, state)
+
+    def _rewind(self, context: Ids) -> Ids:
+        """Go back to the last state that still fits the context, and return the tokens after it."""
+        start, common = self._align(context)
+        resume = max((read for read in self._states if read <= common), default=0)
+        self._keep(resume)
+        return context[start + resume :] if resume else context
+
+    def _keep(self, count: int) -> None:
+        self._ids = self._ids[:count]
+        self._states = {read: state for read, state in self._states.items() if read <= count}
 
     def _align(self, context: Ids) -> tuple[int, int]:
         """Where in the context the tokens read so far begin, and how many of them still agree with it."""
