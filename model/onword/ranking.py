@@ -1,7 +1,6 @@
 """Chooses and orders the words of the list."""
 
 from collections.abc import Callable
-from itertools import islice
 
 import numpy as np
 
@@ -83,12 +82,12 @@ def best_words(
     """Whole words that would change the text. A long one saves more keys than a slightly likelier short one."""
     words, spelt = [], set()
     for choice in choices:
-        if choice.text.startswith(typed):
-            spelt.add(choice.text.lower())
-        elif choice.text.lower() in spelt:
+        if not choice.text.startswith(typed) and choice.text.lower() in spelt:
             continue  # a likelier word again, in a case that was not typed
-        if tokens.is_word(choice.text) and choice.text != typed + suffix:
-            words.append(choice)
+        if tokens.is_word(choice.text) and allows(choice):
+            spelt.add(choice.text.lower())
+            if choice.text != typed + suffix:
+                words.append(choice)
     if suffix:  # the letters after the cursor are evidence too
         words = [
             c._replace(probability=c.probability * (1 if c.text.endswith(suffix) else OTHER_ENDING)) for c in words
@@ -96,7 +95,7 @@ def best_words(
         words.sort(key=lambda choice: -choice.probability)
     if by_savings:
         words.sort(key=lambda choice: -choice.probability * _keys_saved(choice.text, typed) ** LENGTH_WEIGHT)
-    return list(islice(filter(allows, words), wanted))
+    return words[:wanted]
 
 
 def _keys_saved(word: str, typed: str) -> float:

@@ -22,11 +22,15 @@ def find_misspellings(vocabulary: Vocabulary, dictionaries: tuple[Path, ...]) ->
     # Two spellings one slip apart are equal once a letter is dropped from one or both, which is quick to check.
     stumps = {word[:at] + word[at + 1 :] for word in common for at in range(len(word) + 1)}
 
+    names = {
+        word.lower(): times for word, times in reversed(counts.items()) if word not in (word.lower(), word.upper())
+    }
+
     def is_misspelt(word: str, times: int) -> bool:
         if word in correct or len(word) < SHORTEST or not word.islower() or not word.isalpha():
             return False
-        if counts.get(f"{word}'t", 0) >= 20 * times:
-            return True
+        if counts.get(f"{word}'t", 0) >= 20 * times or (correct and names.get(word, 0) >= 4 * times):
+            return True  # a contraction's stump, or a name without its capitals
         if stumps.isdisjoint(word[:at] + word[at + 1 :] for at in range(len(word) + 1)):
             return False
         return any(common[right] >= odds * times for right in corrections(word, common))
