@@ -63,7 +63,7 @@ PRESETS = {
     ),
     "cpu": Recipe(),
     "gpu": Recipe(shape=Shape(32_000, 512, 1024, 2), lanes=512, steps=64, sample=None, dropout=0.1, passes=12),
-    "ngram": Recipe(shape=None, ngram_megabytes=50, gate_examples=15_000),
+    "ngram": Recipe(shape=None, ngram_megabytes=40, gate_examples=15_000),
     # A width of 0 is that of the vectors.
     "glove-lstm": Recipe(
         shape=Shape(20_000, 0, 100, 2, dense=100, window=5),
