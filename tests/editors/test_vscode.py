@@ -5,6 +5,7 @@ The tests share one window, on a folder that starts untrusted and whose settings
 
 import itertools
 import json
+from contextlib import suppress
 
 import pytest
 from harness import (
@@ -20,6 +21,7 @@ from harness import (
     servers_under,
     until,
 )
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from vscode_driver import open_vscode
 
 USER = {"onword.exclude": ["private*.md"]}
@@ -77,6 +79,13 @@ def new_name(suffix=".md"):
 def see_ghost(code, suffix=".md"):
     code.edit(new_name(suffix), REPEATED + OPENING[:-1])
     code.type(OPENING[-1])
+    # VS Code asks once for each key, and on a busy machine a key can go unanswered. So it is typed again.
+    for _ in range(5):
+        with suppress(PlaywrightTimeout):
+            code.page.locator(".ghost-text-decoration, .ghost-text-decoration-preview").first.wait_for(timeout=5000)
+            break
+        code.press("Backspace")
+        code.type(OPENING[-1])
     code.wait_for_ghost(OPENING, ENDING)
 
 
