@@ -5,7 +5,6 @@ The tests share one window, on a folder that starts untrusted and whose settings
 
 import itertools
 import json
-from contextlib import suppress
 
 import pytest
 from harness import (
@@ -21,7 +20,6 @@ from harness import (
     servers_under,
     until,
 )
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from vscode_driver import open_vscode
 
 USER = {"onword.exclude": ["private*.md"]}
@@ -78,14 +76,8 @@ def new_name(suffix=".md"):
 
 def see_ghost(code, suffix=".md"):
     code.edit(new_name(suffix), REPEATED + OPENING[:-1])
+    code.wait_until_ready()  # only now: just after a restart, the status bar may still show the old server
     code.type(OPENING[-1])
-    # VS Code asks once for each key, and on a busy machine a key can go unanswered. So it is typed again.
-    for _ in range(5):
-        with suppress(PlaywrightTimeout):
-            code.page.locator(".ghost-text-decoration, .ghost-text-decoration-preview").first.wait_for(timeout=5000)
-            break
-        code.press("Backspace")
-        code.type(OPENING[-1])
     code.wait_for_ghost(OPENING, ENDING)
 
 
@@ -279,7 +271,6 @@ def test_restart_leaves_one_new_server(code):
     (old,) = servers_under(code.pid)
     code.command("Onword: Restart")
     until(lambda: not is_alive(old))
-    code.wait_until_ready()
     see_ghost(code)
     assert len(servers_under(code.pid)) == 1
 
