@@ -56,6 +56,7 @@ class Evidence:
         voting: bool = True,
     ) -> None:
         self.lexicon, self.before, self.after, self.tables, self.reading = lexicon, before, after, tables, reading
+        self.voting = voting
         self.context: list[int] = lexicon.closed(before[-ngram.order :], len(lexicon.vocabulary)).tolist()
         self.ngram = ngram.distribution(self.context)
         document = before if voting else before[-1:]
@@ -95,7 +96,7 @@ class Evidence:
         votes: list[tuple[int, Ids, np.ndarray | None]] = [
             (voter, *vote) for voter, vote in enumerate(nearby.votes(document, self.after))
         ]
-        if self.reading:
+        if self.reading and self.voting:
             votes += [(n, self.reading.followers, vote) for n, vote in enumerate(self.reading.votes, len(votes))]
         context = self.before[-max(CONTEXTS) :].tolist()
         for table in self.tables:

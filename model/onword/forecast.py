@@ -50,6 +50,7 @@ class Forecast:
             w.isupper() and len(w) > 1 and usual.get(w.lower(), 1e9) < usual.get(w, 1e9) for w in recent[-2:]
         )
         self.opening = tokens.opens_sentence(recent)
+        self._capital = self.opening and not tokens.may_run_on(recent)
         self.rough = (
             evidence.rough if model.gate else np.pad(evidence.ngram, (0, len(evidence.rough) - len(evidence.ngram)))
         )
@@ -90,22 +91,14 @@ class Forecast:
             now, ids = self.evidence, np.array([token], np.int32)
             reading = self._reader.after(now.reading, ids) if self._reader and now.reading and with_network else None
             before = np.concatenate([now.before, ids])
-            evidence = Evidence(self.model.ngram, self.lexicon, before, now.after, now.tables, reading)
+            evidence = Evidence(self.model.ngram, self.lexicon, before, now.after, now.tables, reading, now.voting)
             self.sequel = Forecast(self.model, evidence, self._reader)
         return self.sequel
 
     def alone(self) -> "Forecast":
-        """The model's own forecast here, without the votes of the writer's text."""
+        """The model's own forecast, here and further on, without the votes of the writer's text."""
         now = self.evidence
-        evidence = Evidence(
-            self.model.ngram,
-            self.lexicon,
-            now.before,
-            now.after[:0],
-            (),
-            now.reading and now.reading.alone(),
-            voting=False,
-        )
+        evidence = Evidence(self.model.ngram, self.lexicon, now.before, now.after[:0], (), now.reading, voting=False)
         return Forecast(self.model, evidence, self._reader)
 
     def is_for(self, before: Ids, after: Ids, tables: Sequence[Counts], reader: Reader | None) -> bool:
@@ -114,7 +107,7 @@ class Forecast:
         return same_sources and np.array_equal(now.before, before) and np.array_equal(now.after, after)
 
     def spell(self, word: str, prefix: str = "") -> str:
-        return casing.cased(word, prefix, self.opening, self._shouting and word[0].isalpha())
+        return casing.cased(word, prefix, self._capital, self._shouting and word[0].isalpha())
 
     def matching(self, key: str) -> Ids:
         ids = self.lexicon.starting_with(key)

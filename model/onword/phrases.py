@@ -117,8 +117,8 @@ def generate(
     text = ""
     history = forecast.evidence.before[-2:].tolist()
     used: set[tuple[int, ...]] = set()
+    forecast = forecast.alone()
     while words > 0:
-        forecast = forecast.alone()
         previous = forecast.lexicon.words[history[-1]]
         for size in (64, 2048):
             options = [

@@ -58,6 +58,8 @@ _PIECE = regex.compile(
 APOSTROPHE = re.compile(r"['’](?<=\w.)(?=\w)")
 _BLANK_LINE = re.compile(r"(?:\r\n?+|\n)[ \t\x06]*+[\r\n]")
 _BLOCK_MARK = re.compile(r"([\x03-\x05])\1*")
+# A citation set close after a sentence's end, as in "shown.[1]", "shown.\cite{a}" or "shown.<sup>1</sup>".
+_END_NOTE = re.compile(r"""([.!?]["”]?)(?:\x06*+(?:\[\d[\d, –-]*+\]|\x01++)|\x06++\d++\x06)++(?![^\s\x03-\x06])""")
 _SAME_SPELLING = str.maketrans({"’": "'", "ʼ": "'", "\xad": None})
 _BREAK_OF = {masks.BREAK: PARAGRAPH, masks.HEADING: HEADING, masks.ITEM: ITEM}
 _SEEN_THROUGH = frozenset("“”‘’()¿¡")  # a sentence's start or end reaches across these
@@ -78,6 +80,7 @@ def tokenize(masked: str) -> list[str]:
     tokens: list[str] = []
     pending: str | None = PARAGRAPH
     opening = True
+    masked = _END_NOTE.sub(r"\1", masked)
     spaced = _BLOCK_MARK.sub(r" \1 ", _BLANK_LINE.sub(masks.BREAK, masked)).replace(masks.GAP, " ")
     for chunk in spaced.split():
         if chunk in _BREAK_OF:
@@ -149,6 +152,11 @@ def opens_sentence(before: Sequence[str]) -> bool:
     """Whether a word after these tokens is the first of a sentence."""
     last = next((token for token in reversed(before) if token not in _SEEN_THROUGH), PARAGRAPH)
     return last in SENTENCE_ENDS or last in BREAKS
+
+
+def may_run_on(before: Sequence[str]) -> bool:
+    """After a quoted or bracketed question or cry, the sentence more often goes on: “Why?” she asked."""
+    return len(before) > 1 and before[-2] in ("?", "!") and before[-1] in ("”", "’", ")")
 
 
 def _is_abbreviation(word: str) -> bool:
