@@ -126,6 +126,12 @@ def test_the_gpu_preset_rehearsed_small(text, out):
     assert described(out)["runs"][0]["curve"][-1]["perplexity"] < 5
 
 
+def test_lanes_set_the_size_of_a_batch(text, out):
+    onword("train", text, "--out", out, "--preset", "tiny", "--lanes", "2", "--passes", "0.5")
+    (run,) = described(out)["runs"]
+    assert run["tokens"] == run["steps"] * 2 * PRESETS["tiny"].steps
+
+
 def test_another_language(tmp_path, out):
     pick = random.Random(0).choice
     who, what = ["Der müde Bäcker", "Die junge Ärztin", "Unser Nachbar"], ["die Tür", "das große Fenster", "den Brief"]

@@ -27,7 +27,7 @@ from onword.vocabulary import Vocabulary
 _RESTS_ON = {
     "tokens": ("column", "label_column", "base", "words", "coverage", "weights", "shape", "gated"),
     "ngram": ("weights", "order", "smoothing", "min_count", "ngram_megabytes", "dictionaries"),
-    "lstm": ("weights", "shape", "vectors", "freeze_vectors", "rate", "minutes", "passes"),
+    "lstm": ("weights", "shape", "vectors", "freeze_vectors", "lanes", "rate", "minutes", "passes"),
     "gate": ("gate_examples",),
 }
 _NEEDS = {"tokens": (), "ngram": ("tokens",), "lstm": ("tokens",), "gate": ("tokens", "ngram", "lstm")}

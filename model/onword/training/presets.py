@@ -86,7 +86,7 @@ def recipe_from(options: Mapping[str, Any]) -> Recipe:
         if name in changes:
             changes[name] = convert(changes[name])
     recipe = replace(PRESETS[options.get("preset", "cpu")], **changes)
-    if recipe.shape is None and (unused := changes.keys() & {"base", "vectors", "minutes", "passes", "rate"}):
+    if recipe.shape is None and (unused := changes.keys() & {"base", "vectors", "minutes", "passes", "rate", "lanes"}):
         names = ", ".join(f"--{'from' if name == 'base' else name}" for name in sorted(unused))
         raise OnwordError(f"The ngram preset trains no network, so it cannot take {names}.")
     if recipe.base and (recipe.vectors or recipe.smoothing != "kneser-ney"):

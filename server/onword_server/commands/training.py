@@ -72,6 +72,7 @@ def _weights(_context: click.Context, _option: click.Parameter, pairs: tuple[str
 @click.option("--minutes", type=_POSITIVE, help="The network's time budget.")
 @click.option("--passes", type=_POSITIVE, help="Its budget of passes over the input.")
 @click.option("--rate", type=_POSITIVE, help="Its peak learning rate.")
+@click.option("--lanes", type=click.IntRange(1), help="Texts that it reads side by side. Fewer need less memory.")
 @click.option("--device", type=click.Choice(DEVICES))
 @click.option("--stage", "stages", multiple=True, type=click.Choice(STAGES), help="Run only these stages.")
 @click.option(
