@@ -41,6 +41,7 @@ def contents(folder):
 def test_a_tiny_model_is_trained_and_served(text, out):
     onword("train", text, "--out", out, "--preset", "tiny")
     assert sorted(path.name for path in out.parent.iterdir()) == ["log.md", "model"]
+    assert {path.stat().st_mode for path in out.rglob("*") if path.is_file()} == {text.stat().st_mode}
     curve = described(out)["runs"][0]["curve"]
     assert curve[-1]["perplexity"] < 4 < curve[0]["perplexity"]
     assert (out / "report.html").read_text().count("<polyline") == 4

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from onword.vocabulary import Floats
 
@@ -28,7 +28,7 @@ class Gate:
         return factors
 
     def save(self, folder: Path) -> None:
-        save_file(self._weights, folder / FILE)
+        (folder / FILE).write_bytes(save(self._weights))
 
     @classmethod
     def load(cls, folder: Path) -> Self:

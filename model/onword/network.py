@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Self
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from onword.manifest import NETWORK_FILE, Shape
@@ -86,7 +86,7 @@ class Network(nn.Module):
         for name, matrix in [item for item in tensors.items() if item[1].ndim == 2]:
             scale = tensors[f"{name}.scale"] = matrix.abs().amax(1).clamp(min=1e-12) / 127
             tensors[name] = (matrix / scale[:, None]).round().to(torch.int8)
-        save_file(tensors, folder / NETWORK_FILE)
+        (folder / NETWORK_FILE).write_bytes(save(tensors))  # save_file would let only its owner read it
 
     @classmethod
     def load(cls, folder: Path, shape: Shape) -> Self:

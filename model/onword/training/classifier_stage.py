@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 from torch import nn
 from tqdm import tqdm
 
@@ -30,7 +30,7 @@ def run(folder: Path, shape: Shape) -> dict[str, Any]:
     unseen = {source for kind in classes for source in _sources_to_test(corpus, kind)}
     learning, testing = zip(*(_split(corpus, kind, unseen, random) for kind in classes), strict=True)
     head = _fit([np.concatenate(_features(network, corpus, documents, 1)) for documents in tqdm(learning, "classes")])
-    save_file(head, folder / CLASSIFIER)
+    (folder / CLASSIFIER).write_bytes(save(head))
 
     confusion = np.zeros((len(classes), len(classes)), int)
     for row, documents in zip(confusion, testing, strict=True):
