@@ -26,7 +26,10 @@ class _Commands(click.Group):
 @click.pass_context
 def main(context: click.Context) -> None:
     """Offline predictive text for people who write in an editor."""
-    if context.invoked_subcommand != "train":
+    if context.invoked_subcommand == "train":
+        # On a busy machine, a thread that spins for long keeps the one that it waits for off the core.
+        os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+    else:
         # Predicting is too little work to share out, and idle pool threads spin.
         for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
             os.environ[name] = "1"

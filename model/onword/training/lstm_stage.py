@@ -1,6 +1,8 @@
 """Sets the network up, from nothing, from word vectors or from a finished model, and trains it."""
 
+import ctypes
 import math
+import platform
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,7 @@ from onword.training.team import join_team
 from onword.training.vectors import fit_width, read_vectors
 
 FINE_TUNING_RATE = 0.05  # of the usual rate, for a corpus far smaller than the one that the base model saw
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from malloc.h
 
 
 def run(folder: Path, recipe: Recipe) -> dict[str, Any] | None:
@@ -27,6 +30,7 @@ def run(folder: Path, recipe: Recipe) -> dict[str, Any] | None:
     if corpus.much_larger_base(recipe.base):
         recipe = replace(recipe, rate=recipe.rate * FINE_TUNING_RATE)
     with join_team(recipe.device) as team:
+        _keep_freed_memory()
         torch.manual_seed(0)
         network = _extended(recipe.base, corpus) if recipe.base else new_network(corpus, recipe)
         network.dropout.p = recipe.dropout
@@ -37,6 +41,14 @@ def run(folder: Path, recipe: Recipe) -> dict[str, Any] | None:
     this = {"device": team.device.type, **asdict(progress)}
     del this["seed"], this["batch"]
     return {"shape": asdict(network.shape), "runs": [*earlier, this]}
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands large blocks back at once, and a third of each step on a CPU would go on getting them again."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_MAX, 0)
+        mallopt(_M_TRIM_THRESHOLD, -1)
 
 
 def new_network(corpus: Corpus, recipe: Recipe) -> Network:
