@@ -51,16 +51,39 @@ def test_it_takes_what_was_typed_and_saved_once(writer, store):
     assert store.path.stat().st_mode & 0o077 == 0
 
 
-def test_a_word_that_is_half_typed_at_a_save_waits(writer, store):
+@pytest.mark.parametrize(("start", "rest"), [("Aldw", "yth"), ("pro", "fessors")])
+def test_a_word_that_is_half_typed_at_a_save_waits(writer, store, start, rest):
     document = writer.desk.open("")
-    type_in(writer, document, "we met Aldw")
+    type_in(writer, document, f"we met {start}")
     writer.desk.saved(document)
-    type_in(writer, document, "yth today")
+    type_in(writer, document, f"{rest} today")
     writer.desk.saved(document)
     assert {text: n for text, n in times(store).items() if " " not in text} == dict.fromkeys(
-        ["we", "met", "Aldwyth", "today"], 1
+        ["we", "met", start + rest, "today"], 1
     )
-    assert times(store)["we met Aldwyth"] == 1
+    assert times(store)[f"we met {start}{rest}"] == 1
+
+
+@pytest.mark.parametrize(
+    ("unsaved", "kept"), [("", {"Aldwyth", "from Aldwyth", "love from Aldwyth"}), ("e too ", set())]
+)
+def test_the_last_word_saved_is_taken_on_closing_and_no_later_one(writer, store, unsaved, kept):
+    document = writer.desk.open("")
+    type_in(writer, document, "love from Aldwyth")
+    writer.desk.saved(document)
+    before = times(store)
+    type_in(writer, document, unsaved)
+    writer.desk.close(document)
+    assert times(store) == before | dict.fromkeys(kept, 1)
+
+
+def test_the_last_word_saved_is_taken_when_the_editor_quits(store):
+    with Wire() as server:
+        server.open("file:///mail.md")
+        server.insert("file:///mail.md", 0, 0, "Aldwyth")
+        server.notify("textDocument/didSave", {"textDocument": {"uri": "file:///mail.md"}})
+        server.request("shutdown")
+    assert times(store)["Aldwyth"] == 1
 
 
 def test_deleted_reloaded_quoted_and_commit_text_is_not_taken(writer, store):

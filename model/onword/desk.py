@@ -57,7 +57,7 @@ class Desk:
             raise OnwordError(TOO_LARGE)
         with self._background.foreground():
             document = Document(Buffer(text) if isinstance(text, str) else text, format, self._lexicon, path)
-            self._typing[document] = Typing(document)
+            self._typing[document] = Typing(document, self._lexicon)
             self.workspace.open(document)
             self.recall.check(now=True)
             self._refresh_commits(document, force=True)
@@ -72,14 +72,12 @@ class Desk:
         """Remember what was typed since the last save. None stands for a file that is not open."""
         with self._background.foreground():
             if document and document.format.start != tokens.COMMIT:  # the log will have it
-                counts = self._typing[document].take(self._lexicon.vocabulary)
-                if self.recall.enabled:
-                    self.recall.remember(counts)
+                self.recall.remember(self._typing[document].take())
             self.workspace.saved(document)
 
     def close(self, document: Document) -> None:
         with self._background.foreground():
-            del self._typing[document]
+            self.recall.remember(self._typing.pop(document).take_last_word())
             self.workspace.close(document)
 
     def forget(self, word: str) -> None:

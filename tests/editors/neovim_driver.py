@@ -1,7 +1,9 @@
 """Drives a real, headless Neovim with the plugin on its runtime path."""
 
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pynvim
 from harness import EDITORS, TOOLS, end_tree, environment, until
 
@@ -21,7 +23,8 @@ class Neovim:
         self.pid = self.api.call("getpid")
 
     def close(self) -> None:
-        end_tree(self.pid)
+        with suppress(psutil.NoSuchProcess):  # a test may have quit it
+            end_tree(self.pid)
         self.api.close()
 
     def lua(self, code: str, *arguments):

@@ -304,6 +304,16 @@ def test_saving_teaches_the_memory(start, tmp_path):
     assert nvim.ghost_from("latt")
 
 
+def test_saving_and_quitting_teaches_the_last_word_too(start, tmp_path):
+    nvim = start()
+    nvim.edit(tmp_path / "note.md")
+    for key in "Love from Zorblatt":
+        nvim.type(key)
+        nvim.settle()
+    nvim.api.input("<Esc>:wq<CR>")
+    until(lambda: "from Zorblatt" in run(tmp_path, "onword", "memory", "--json"))
+
+
 def test_git_commit_learns_from_the_log(start, tmp_path):
     repository = tmp_path / "project"
     make_repository(tmp_path, repository)

@@ -52,6 +52,8 @@ class Recall:
 
     def remember(self, counts: Counter[str]) -> None:
         """Written before this returns, as the editor may quit next. What fails is tried with the next save."""
+        if not self.enabled:
+            return
         self._unwritten += counts
         try:
             if self._unwritten:

@@ -5,8 +5,9 @@ from collections import Counter, deque
 from collections.abc import Iterable
 
 from onword.document import Document
+from onword.lexicon import Lexicon
 from onword.text import formats, masks, tokens
-from onword.vocabulary import COMMON_WORDS, RESERVED, Vocabulary
+from onword.vocabulary import COMMON_WORDS, Vocabulary, fold
 
 FOREIGN, REMEMBERED, FRESH = b"\0", b"\1", b"\2"
 LONGEST = 3
@@ -30,10 +31,11 @@ def count_ngrams(found: Iterable[str], vocabulary: Vocabulary) -> Counter[str]:
 class Typing:
     """One mark for each character of a document."""
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    def __init__(self, document: Document, lexicon: Lexicon) -> None:
+        self._document, self._lexicon = document, lexicon
         self._marks = bytearray()  # only up to the last typed character
         self._cursor = -1
+        self._waiting = False  # the last save left out the word at the cursor, and no edit has followed
         self._cut: dict[str, deque[bytes]] = {}  # the marks of the words removed since a letter was typed
 
     def edit(self, start: int, end: int, text: str, offered: str, remembering: bool) -> None:
@@ -51,7 +53,7 @@ class Typing:
         if marks.strip(FOREIGN) or start < len(self._marks):
             self._marks.extend(bytes(max(start - len(self._marks), 0)))
             self._marks[start:end] = marks
-        self._cursor = start + len(text)
+        self._cursor, self._waiting = start + len(text), False
 
     def _is_typing(self, start: int, end: int, text: str, offered: str) -> bool:
         """One word at most, or some of the text that was `offered`. Away from the cursor, only a letter may replace."""
@@ -71,7 +73,7 @@ class Typing:
                 marks[word.start() : word.end()] = earlier.popleft()
         return bytes(marks)
 
-    def take(self, vocabulary: Vocabulary) -> Counter[str]:
+    def take(self) -> Counter[str]:
         """The n-grams that were typed since the last call."""
         document, buffer = self._document, self._document.buffer
         counts: Counter[str] = Counter()
@@ -81,11 +83,16 @@ class Typing:
         while at >= 0:
             index = buffer.index_at(at)
             start, end = buffer.start_of(index), buffer.start_of(index + 1)
-            counts += self._take_block(index, start, end, vocabulary)
+            counts += self._take_block(index, start, end)
             at = self._marks.find(FRESH, end)
         return counts
 
-    def _take_block(self, index: int, start: int, end: int, vocabulary: Vocabulary) -> Counter[str]:
+    def take_last_word(self) -> Counter[str]:
+        """A word that was saved and then left as it was, such as the name that ends a mail, is whole after all."""
+        self._cursor = -1
+        return self.take() if self._waiting else Counter()
+
+    def _take_block(self, index: int, start: int, end: int) -> Counter[str]:
         """What the block's typed text holds, less what it held at the last save."""
         masked, marks = self._document.masked(index), bytes(self._marks[start:end]).ljust(end - start, FOREIGN)
         self._marks[start:end] = self._marks[start:end].replace(FRESH, REMEMBERED)
@@ -95,16 +102,21 @@ class Typing:
             words = [word.span() for word in tokens.WORD.finditer(masked, *chunk.span())] or [chunk.span()]
             (first, _), (last, stop) = words[0], words[-1]
             own = marks[first:stop] if unquoted[first:stop].strip() else FOREIGN
-            # A save can come in mid-word. An unknown word waits until the cursor has left it.
-            waits = start + stop == self._cursor and FRESH in own and not _is_known(masked[last:stop], vocabulary)
+            # A save can come in mid-word. What may be the start of a word waits until the cursor has left it.
+            waits = start + stop == self._cursor and FRESH in own and not self._is_whole(masked[last:stop])
             if waits:
+                self._waiting = True
                 self._marks[start + first : start + stop] = own
             for copy, hidden in ((now, FOREIGN in own or waits), (before, FOREIGN in own or FRESH in own)):
                 if hidden:
                     copy[first:stop] = masks.CODE * (stop - first)
-        counts = [count_ngrams(tokens.tokenize("".join(copy)), vocabulary) for copy in (now, before)]
+        counts = [count_ngrams(tokens.tokenize("".join(copy)), self._lexicon.vocabulary) for copy in (now, before)]
         return counts[0] - counts[1]
 
-
-def _is_known(word: str, vocabulary: Vocabulary) -> bool:
-    return vocabulary.id_of(tokens.OPENER + tokens.normal_form(word)) in range(len(RESERVED), COMMON_WORDS)
+    def _is_whole(self, word: str) -> bool:
+        """Whether it is a common word, and commoner than any that it begins: "the" is, and "pro" is not."""
+        key = fold(tokens.normal_form(word))
+        commonest = int(self._lexicon.starting_with(key).min(initial=COMMON_WORDS))
+        return (
+            commonest < min(COMMON_WORDS, len(self._lexicon.vocabulary)) and fold(self._lexicon.words[commonest]) == key
+        )

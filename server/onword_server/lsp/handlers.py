@@ -33,6 +33,11 @@ def initialized(ls: Server, _: types.InitializedParams) -> None:
         ls.configure({})
 
 
+def shutdown(ls: Server, _: None) -> None:
+    """Editors quit without closing their files, and memory may still be owed a word."""
+    ls.detach_all()
+
+
 def did_change_configuration(ls: Server, params: types.DidChangeConfigurationParams) -> None:
     if given := settings.section(params.settings):
         ls.configure(given)
@@ -148,6 +153,7 @@ def register(server: Server) -> None:
     features: list[tuple[str, Callable[..., Any], Any]] = [
         (types.INITIALIZE, initialize, None),
         (types.INITIALIZED, initialized, None),
+        (types.SHUTDOWN, shutdown, None),
         (types.WORKSPACE_DID_CHANGE_CONFIGURATION, did_change_configuration, None),
         (types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, did_change_workspace_folders, None),
         (types.TEXT_DOCUMENT_DID_OPEN, did_open, None),

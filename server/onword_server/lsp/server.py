@@ -88,6 +88,10 @@ class Server(LanguageServer):
             self.predictor.desk.close(file.document)
         file.document = None
 
+    def detach_all(self) -> None:
+        for file in self.files.values():
+            self.detach(file)
+
     def file(self, uri: str) -> OpenFile | None:
         if not self._started:
             self.configure({})  # the client has not sent its settings yet, and a key does not wait
@@ -98,8 +102,7 @@ class Server(LanguageServer):
         log.error("%s", describe(sys.exception() or error))
 
     def _load(self) -> None:
-        for file in self.files.values():
-            self.detach(file)
+        self.detach_all()
         if self.predictor:
             self.predictor.background.stop()
         self.predictor, self._started = None, False
