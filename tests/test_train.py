@@ -9,12 +9,15 @@ import sys
 import time
 from dataclasses import replace
 
+import numpy as np
 import pytest
+import torch
 
 from onword import Predictor
 from onword.manifest import Shape
+from onword.model import Model
 from onword.network import Network
-from onword.training import pipeline
+from onword.training import gate_stage, pipeline
 from onword.training.presets import PRESETS
 from support import ONWORD, Wire, harbour_texts, onword, words
 
@@ -49,6 +52,22 @@ def test_a_tiny_model_is_trained_and_served(text, out):
         assert server.ready()["lstm"]
         server.open("untitled:1", "The harbour ")
         assert server.words("untitled:1", 0, 12)[0] == "master"
+
+
+def test_the_gate_is_fitted_on_what_it_is_asked_when_serving(text, out, tmp_path):
+    recipe = replace(PRESETS["tiny"], passes=1, gate_examples=500)
+    pipeline.train([text], out, recipe, tmp_path / "work", stages=["tokens", "ngram", "lstm", "gate"])
+    served = Model.load(tmp_path / "work")
+    asked = gate_stage.collect(served, 500)
+    for fitted_on, column in zip(gate_stage.collect(replace(served, gate=None), 500), asked, strict=True):
+        assert np.array_equal(fitted_on, column)
+
+    gate, before, after = gate_stage.fit(*map(torch.from_numpy, asked))
+    features, parts, right = asked
+    scores = (gate.trust(features.astype(np.float32)) * parts).sum(2)
+    losses = -np.log((scores * right).sum(1) / scores.sum(1) + 1e-9)
+    assert after < before
+    assert losses[:51].mean() == pytest.approx(after, rel=1e-3), "the stretch that the fit set aside"
 
 
 def test_a_killed_run_resumes_and_spares_the_old_model(text, out):

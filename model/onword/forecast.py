@@ -40,7 +40,8 @@ class Shortlist(NamedTuple):
 
 
 class Forecast:
-    def __init__(self, model: Model, evidence: Evidence, reader: Reader | None = None) -> None:
+    def __init__(self, model: Model, evidence: Evidence, reader: Reader | None = None, fitting: bool = False) -> None:
+        """A model without a gate goes by its n-gram alone, unless this is for `fitting` its gate."""
         self.model, self.evidence, self._reader = model, evidence, reader
         self.lexicon = lexicon = evidence.lexicon
         recent = [lexicon.words[word] for word in evidence.before[-16:].tolist()]
@@ -51,9 +52,9 @@ class Forecast:
         )
         self.opening = tokens.opens_sentence(recent)
         self._capital = self.opening and not tokens.may_run_on(recent)
-        self.rough = (
-            evidence.rough if model.gate else np.pad(evidence.ngram, (0, len(evidence.rough) - len(evidence.ngram)))
-        )
+        self.rough = evidence.rough
+        if not (model.gate or fitting):
+            self.rough = np.pad(evidence.ngram, (0, len(evidence.rough) - len(evidence.ngram)))
         self._choices: dict[tuple[str, int], list[Choice]] = {}
         self.sequel: Forecast | None = None
         self._situation = [

@@ -60,7 +60,7 @@ class Typist:
                 reading = reader.reading() if reader and self.random.random() > NO_NETWORK else None
                 after = document[at + self.random.randint(1, 20) :][:4000] if has_after else NOTHING
                 evidence = Evidence(self.model.ngram, self.lexicon, document[:at], after, tables, reading)
-                yield from self._keys(Forecast(self.model, evidence), self.lexicon.words[document[at]])
+                yield from self._keys(Forecast(self.model, evidence, fitting=True), self.lexicon.words[document[at]])
 
     def _keys(self, forecast: Forecast, word: str) -> Iterator[Example]:
         text = forecast.spell(word)

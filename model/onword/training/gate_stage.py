@@ -64,8 +64,12 @@ def fit(features: Tensor, parts: Tensor, right: Tensor) -> tuple[Gate, float, fl
     for parameter in layers[-1].parameters():
         nn.init.zeros_(parameter)
 
+    some = slice(None, None, len(features) // 5000 + 1)
+    sample = features[some][parts[some].sum(2) > 0].float()  # without the padding
+    mean, spread = sample.mean(0), sample.std(0, correction=0) + 0.05
+
     def loss(rows: Tensor) -> Tensor:
-        x = features[rows].float()
+        x = (features[rows].float() - mean) / spread
         for n, layer in enumerate(layers):
             x = layer(x.relu() if n else x)
         scores = (x.clamp(-MAX_LOG_TRUST, MAX_LOG_TRUST).exp() * parts[rows]).sum(2)
@@ -92,4 +96,6 @@ def fit(features: Tensor, parts: Tensor, right: Tensor) -> tuple[Gate, float, fl
             schedule.step()
         if (now := measure()) < lowest:
             lowest, best = now, deepcopy(layers.state_dict())
+    best["0.weight"] /= spread  # the first layer takes the scaling over
+    best["0.bias"] -= best["0.weight"] @ mean
     return Gate({name: tensor.numpy() for name, tensor in best.items()}), before, lowest
