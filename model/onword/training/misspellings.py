@@ -27,6 +27,8 @@ def find_misspellings(vocabulary: Vocabulary, dictionaries: tuple[Path, ...]) ->
     }
 
     def is_misspelt(word: str, times: int) -> bool:
+        if correct and word.isalpha() and word.istitle() and correct.isdisjoint((word, word.lower())):
+            return names.get(word.lower(), 0) >= odds * times  # a name with its capitals astray: Iphone
         if word in correct or len(word) < SHORTEST or not word.islower() or not word.isalpha():
             return False
         if counts.get(f"{word}'t", 0) >= 20 * times or (correct and names.get(word, 0) >= 4 * times):
