@@ -11,7 +11,7 @@ from onword.text import tokens
 from onword.vocabulary import COMMON_WORDS, RESERVED
 
 # How likely the first word must be, and then the rest of the phrase.
-THRESHOLDS = {"quiet": (0.7, 0.75), "balanced": (0.485, 0.6), "eager": (0.3, 0.45)}
+THRESHOLDS = {"quiet": (0.7, 0.75), "balanced": (0.52, 0.6), "eager": (0.3, 0.45)}
 SURE = 0.7  # a token this likely never ends a phrase, so that a sentence used before comes whole
 MAX_TOKENS = 24
 NETWORK_STEPS = 3  # further on, the counts carry the phrase
