@@ -17,7 +17,7 @@ def find_misspellings(vocabulary: Vocabulary, dictionaries: tuple[Path, ...]) ->
         with open_text(path) as file:
             correct.update(file.read().replace("’", "'").split())
     odds = ODDS_WITH_DICTIONARY if correct else ODDS_WITHOUT
-    counts = dict(zip(vocabulary.words, vocabulary.counts.tolist(), strict=True))
+    counts: dict[str, int] = dict(zip(vocabulary.words, vocabulary.counts.tolist(), strict=True))
     common = {word: times for word, times in counts.items() if times >= odds and (word in correct or not correct)}
     # Two spellings one slip apart are equal once a letter is dropped from one or both, which is quick to check.
     stumps = {word[:at] + word[at + 1 :] for word in common for at in range(len(word) + 1)}
