@@ -14,9 +14,9 @@ from pathlib import Path
 import kenlm
 import numpy as np
 
-from onword.training import counting, smoothing
-from onword.training.corpus import Corpus
-from onword.vocabulary import Ids
+from onword.models.vocabulary import Ids
+from onword.training.data.corpus import Corpus
+from onword.training.ngram import counting, smoothing
 
 COMPARED_TOKENS = 2_000_000
 

@@ -14,16 +14,19 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from onword.manifest import Shape
-from onword.network import Network, State
-from onword.training import loop, pipeline
-from onword.training.corpus import Corpus
-from onword.training.lstm_stage import new_network
-from onword.training.presets import Recipe
-from onword.training.team import Team
+from onword.models.manifest import Shape
+from onword.network.torch_network import Network, State
+from onword.training import pipeline
+from onword.training.data.corpus import Corpus
+from onword.training.network import loop
+from onword.training.network.stage import new_network
+from onword.training.network.team import Team
+from onword.training.recipes import PRESETS, NetworkRecipe
 
 SHAPE = Shape(words=8000, width=128, hidden=192, layers=2)
-RECIPE = Recipe(words=SHAPE.words, shape=SHAPE, lanes=32, steps=32, sample=1024, dropout=0.1, minutes=600)
+RECIPE = PRESETS["cpu"].changed(
+    words=SHAPE.words, shape=SHAPE, lanes=32, steps=32, sample=1024, dropout=0.1, minutes=600
+)
 BUDGETS = {100_000: 4, 500_000: 3, 2_500_000: 2}  # tokens, and passes over them
 RATES = (2e-3, 6e-3)  # each network gets its better one, judged on the smallest corpus
 HEADS, FEED_FORWARD, MEMORY, CONTEXT = 4, 800, 64, 60
@@ -54,12 +57,28 @@ class Attention(nn.Module):
         return y + self.feed(x + y), (keys[-MEMORY:], values[-MEMORY:])
 
 
-def make(kind: str, corpus: Corpus) -> Network:
+class Transformer(Network):
+    """The LSTM's embeddings and outer layers, around attention blocks."""
+
+    def __init__(self, lstm: Network) -> None:
+        super().__init__(lstm.definition)
+        self.load_state_dict(lstm.state_dict())
+        self.layers = nn.ModuleList(Attention(SHAPE.width) for _ in range(SHAPE.layers))
+
+    def forward(self, embedded: Tensor, state: State | None = None) -> tuple[Tensor, State]:
+        x, after = self.dropout(self.get_submodule("norm_in")(embedded)), []
+        for n, layer in enumerate(self.layers):
+            y, layer_state = layer(x, state[n] if state else None)
+            x = x + self.dropout(y)
+            after.append(layer_state)
+        return self.get_submodule("mix_out")(self.dropout(self.get_submodule("norm_out")(x))), after
+
+
+def make(kind: str, corpus: Corpus, recipe: NetworkRecipe) -> Network:
     torch.manual_seed(0)
-    network = new_network(corpus, RECIPE)
-    network.dropout.p = RECIPE.dropout
-    if kind == "transformer":
-        network.layers = nn.ModuleList(Attention(SHAPE.width) for _ in range(SHAPE.layers))
+    network, _ = new_network(corpus, recipe)
+    network = Transformer(network) if kind == "transformer" else network
+    network.dropout.p = recipe.dropout
     return network
 
 
@@ -109,8 +128,16 @@ def main(inputs: list[Path], work: Path) -> None:
         for kind in rates:
             runs = []
             for rate in rates[kind]:
-                network, recipe = make(kind, corpus), replace(RECIPE, rate=rate, passes=passes)
-                loop.train(network, corpus, recipe, work / f"{kind}-{tokens}-{rate}", Team(torch.device("cpu")))
+                recipe = RECIPE.changed(rate=rate, passes=passes).network
+                assert recipe
+                network = make(kind, corpus, recipe)
+                loop.train(
+                    network,
+                    loop.Passes(corpus, {}),
+                    recipe,
+                    work / f"{kind}-{tokens}-{rate}",
+                    Team(torch.device("cpu")),
+                )
                 runs.append((loop.validate(network, lanes)["perplexity"], rate, network.eval()))
             perplexity, rate, network = min(runs, key=lambda run: run[0])
             rates[kind] = [rate]

@@ -12,8 +12,8 @@ from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
+from onword.models.vocabulary import SHAPES
 from onword.text.tokens import PLACEHOLDERS
-from onword.vocabulary import SHAPES
 
 REPOSITORY = "openai-community/gpt2"
 WORDS = 32_000

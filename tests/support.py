@@ -46,12 +46,14 @@ def harbour_texts(count, seed=0):
 class Wire:
     """Speaks to a real server byte by byte, for messages that a well-behaved client cannot send."""
 
+    default_model = None  # a function that gives it, set in conftest.py
+
     def __init__(self, root=None, options=None, env=None, editor=None):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         self.process = subprocess.Popen([*ONWORD, "serve", "--stdio"], env=os.environ | (env or {}), **pipes)
         self.inbox, self.shown, self.last_id = queue.Queue(), [], 0
         threading.Thread(target=self._listen, daemon=True).start()
-        root = root and root.as_uri()
+        root, options = root and root.as_uri(), {"model": str(self.default_model())} | (options or {})
         self.request(
             "initialize", {"capabilities": {}, "rootUri": root, "initializationOptions": options, "processId": editor}
         )

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """To accept it, replace `text[start:end]`, the whole word at the cursor, with `insertion`."""
+    """To accept it, replace `text[start:end]` with `insertion`. That takes in letters after the cursor only if
+    they belong to this word.
+    """
 
     word: str
     probability: float  # given the letters typed so far

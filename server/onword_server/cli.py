@@ -1,5 +1,7 @@
 """The `onword` command. Commands import what they need when they run, so that `--help` is instant."""
 
+import errno
+import gc
 import os
 from typing import Any
 
@@ -16,9 +18,10 @@ class _Commands(click.Group):
         except OnwordError as error:
             raise click.ClickException(str(error)) from error
         except OSError as error:
-            if error.filename is None:
-                raise
-            raise click.ClickException(f"{error.filename}: {error.strerror}") from error
+            if error.errno == errno.EPIPE:
+                raise  # click ends quietly
+            where = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{where}{error.strerror or error}") from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
@@ -33,6 +36,7 @@ def main(context: click.Context) -> None:
         # Predicting is too little work to share out, and idle pool threads spin.
         for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
             os.environ[name] = "1"
+        gc.set_threshold(20_000)  # at the usual 700, collecting takes a fifth of the time to start
 
 
 @main.command()

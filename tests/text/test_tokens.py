@@ -22,5 +22,5 @@ from onword.text import formats, tokens
     ],
 )
 def test_tokens(text, expected):
-    found = tokens.tokenize(formats.mask_text(text, formats.for_language("markdown")))
+    found = tokens.tokenize(formats.mask_text(text, formats.for_language("markdown")), frozenset({"Mr"}))
     assert " ".join(found).replace(tokens.OPENER, "^") == expected

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from onword import manifest
 from onword.errors import OnwordError
+from onword.files.walking import MAX_FILE_BYTES, Exclusions, prose_files, read_prose
 from onword.memory.store import Store
 from onword.memory.typing import count_ngrams
-from onword.model import Model
-from onword.sources.files import MAX_FILE_BYTES, Exclusions, prose_files, read_prose
+from onword.models import manifest
+from onword.models.model import Model
 from onword.text import formats, tokens
 
 
@@ -23,7 +23,7 @@ def learn(
     named = [_named_file(path, excluded) for path in paths if not path.is_dir()]  # refused before anything is stored
     files = words = known = 0
     for text, format in chain(named, _texts_under(paths, excluded)):
-        found = tokens.tokenize(formats.mask_text(formats.own_writing(text, format), format))
+        found = vocabulary.tokenize(formats.mask_text(formats.own_writing(text, format), format))
         if store.add(count_ngrams(found, vocabulary), source=" ".join(found)):
             files, words = files + 1, words + sum(tokens.is_word(token.lstrip(tokens.OPENER)) for token in found)
         else:

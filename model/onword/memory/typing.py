@@ -4,10 +4,10 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterable
 
-from onword.document import Document
-from onword.lexicon import Lexicon
+from onword.documents.document import Document
+from onword.documents.lexicon import Lexicon
+from onword.models.vocabulary import Vocabulary, fold
 from onword.text import formats, masks, tokens
-from onword.vocabulary import COMMON_WORDS, Vocabulary, fold
 
 FOREIGN, REMEMBERED, FRESH = b"\0", b"\1", b"\2"
 LONGEST = 3
@@ -110,13 +110,13 @@ class Typing:
             for copy, hidden in ((now, FOREIGN in own or waits), (before, FOREIGN in own or FRESH in own)):
                 if hidden:
                     copy[first:stop] = masks.CODE * (stop - first)
-        counts = [count_ngrams(tokens.tokenize("".join(copy)), self._lexicon.vocabulary) for copy in (now, before)]
+        vocabulary = self._lexicon.vocabulary
+        counts = [count_ngrams(vocabulary.tokenize("".join(copy)), vocabulary) for copy in (now, before)]
         return counts[0] - counts[1]
 
     def _is_whole(self, word: str) -> bool:
         """Whether it is a common word, and commoner than any that it begins: "the" is, and "pro" is not."""
         key = fold(tokens.normal_form(word))
-        commonest = int(self._lexicon.starting_with(key).min(initial=COMMON_WORDS))
-        return (
-            commonest < min(COMMON_WORDS, len(self._lexicon.vocabulary)) and fold(self._lexicon.words[commonest]) == key
-        )
+        common = self._lexicon.vocabulary.common
+        commonest = int(self._lexicon.starting_with(key).min(initial=common))
+        return commonest < common and fold(self._lexicon.words[commonest]) == key

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from onword.background import Background
-from onword.lexicon import Lexicon
-from onword.sources import git
+from onword.documents.lexicon import Lexicon
+from onword.files import git
+from onword.files.walking import Exclusions
 from onword.sources.counts import Counts
-from onword.sources.files import Exclusions
 from onword.sources.workspace import encode
 from onword.text import formats, tokens
 from onword.text.secrets import looks_secret, mask_labelled

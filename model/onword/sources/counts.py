@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from onword.vocabulary import Floats, Ids
+from onword.models.vocabulary import Floats, Ids
+from onword.sources.votes import Votes
 
 CONTEXTS = (1, 2, 3, 5)  # how many tokens of context are matched
 _ID_BITS = 21
@@ -46,7 +47,7 @@ class Counts:
             tables.append((keys[order], _compact(counts[order])))
         return cls(np.bincount(ngrams[0][0][:, 0], ngrams[0][1]).astype(np.float32), tables)
 
-    def followers(self, context: Sequence[int]) -> Iterator[tuple[Ids, NDArray[np.float16]]]:
+    def votes(self, context: Sequence[int]) -> Iterator[Votes]:
         """The words that followed each ending of the context, and how often, for as long as one matches."""
         hashed = done = 0
         for length, (keys, counts) in zip(CONTEXTS, self._tables, strict=False):
@@ -58,7 +59,7 @@ class Counts:
             start, end = keys.searchsorted(np.array([hashed & ~_ID_MASK, hashed | _ID_MASK], np.uint64)).tolist()
             if start == end:
                 return
-            yield keys[start:end].astype(np.int32) & _ID_MASK, counts[start:end]
+            yield Votes(f"workspace after {length}", keys[start:end].astype(np.int32) & _ID_MASK, counts[start:end])
 
 
 def _extend(hashes: _Keys, earlier: Ids) -> _Keys:

@@ -7,32 +7,32 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from onword.models.vocabulary import Ids
 from onword.sources.counts import CONTEXTS
-from onword.vocabulary import Floats, Ids
+from onword.sources.votes import Votes
 
-Votes = tuple[Ids, Floats | None]  # words and their weights; None gives each a weight of one
-_FADING = [np.exp(np.arange(-4 * span, 0, dtype=np.float32) / span) for span in (6, 40, 250)]
+_SPANS = {"document last words": 6, "document last lines": 40, "document last page": 250}  # in which a vote fades
+_FADING = {source: np.exp(np.arange(-4 * span, 0, dtype=np.float32) / span) for source, span in _SPANS.items()}
 LENGTHS = (*CONTEXTS, 8)  # of the contexts that are matched
 _GAP = np.zeros(1, np.int32)  # a class's id, which is never offered
-KINDS = ("any", "last-words", "last-lines", "last-page", *(f"after-{n}" for n in LENGTHS), "skip")
 
 
 def votes(before: Ids, after: Ids) -> Iterator[Votes]:
-    """One list of votes for each of KINDS. The word being typed is in neither half."""
+    """The word being typed is in neither half."""
     # The gap keeps the two halves from forming phrases that nobody wrote.
     stream = np.concatenate([before, _GAP, after]) if len(after) else before
-    yield stream, None
-    for weights in _FADING:
-        yield before[-len(weights) :], weights[-len(before) :]
+    yield Votes("document anywhere", stream)
+    for source, weights in _FADING.items():
+        yield Votes(source, before[-len(weights) :], weights[-len(before) :])
     positions = _following(stream, int(before[-1]), 1)
-    for length in range(1, max(LENGTHS) + 1):
-        if length > 1 and len(positions):
-            positions = (
-                positions[stream[positions - length] == before[-length]] if length <= len(before) else positions[:0]
-            )
+    for length in range(1, min(max(LENGTHS), len(before)) + 1):
+        if length > 1:
+            positions = positions[stream[positions - length] == before[-length]]
+        if not len(positions):
+            break
         if length in LENGTHS:
-            yield stream[positions], None
-    yield stream[_following(stream, int(before[-min(2, len(before))]), 2)], None
+            yield Votes(f"document after {length}", stream[positions])
+    yield Votes("document skipping one", stream[_following(stream, int(before[-min(2, len(before))]), 2)])
 
 
 def _following(stream: Ids, word: int, distance: int) -> Ids:

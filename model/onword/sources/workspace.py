@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from onword.background import Background
-from onword.document import REACH_AFTER, Document
-from onword.lexicon import Lexicon
+from onword.documents.document import REACH_AFTER, Document
+from onword.documents.lexicon import Lexicon
+from onword.files.walking import MAX_FILE_BYTES, Exclusions, ProseFile, prose_files, read_prose
 from onword.sources.counts import Counts
-from onword.sources.files import MAX_FILE_BYTES, Exclusions, ProseFile, prose_files, read_prose
-from onword.text import formats, tokens
+from onword.text import formats
 from onword.text.blocks import split_blocks
 
 MAX_TOKENS = 2_000_000
@@ -35,7 +35,7 @@ def encode(text: str, format: formats.Format, lexicon: Lexicon, background: Back
     state, size, total = None, 0, 0
     for block in split_blocks(text):
         masked, state = format.mask(block, state)
-        found += tokens.tokenize(masked)
+        found += lexicon.vocabulary.tokenize(masked)
         background.give_way()
         if (size := size + len(block)) >= TURN:
             with background.turn():

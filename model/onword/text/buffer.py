@@ -52,6 +52,9 @@ class Buffer:
     def replace(self, start: int, end: int, new: str) -> tuple[int, int, int]:
         """Edit, and cut blocks as a fresh buffer would. Returns which block changed first, how many went and came."""
         first, last = self.index_at(max(start - MAX_BLOCK - 1, 0)), self.index_at(end) + 1
+        previous = self.index_at(start) - 1
+        if previous > first and self.blocks[previous - 1].text.endswith("\n\n") and self.blocks[previous].text.strip():
+            first = previous  # no edit moves a cut at a blank line that lies a whole block before it
         origin = self.start_of(first)
         text = "".join(block.text for block in self.blocks[first:last])
         text = text[: start - origin] + new + text[end - origin :]

@@ -7,9 +7,12 @@ LETTERS = "abcdefghijklmnopqrstuvwxyz'"
 LONG = 7
 
 
-def neighbours(word: str, letters: str = LETTERS) -> Iterator[tuple[str, float]]:
-    """Each spelling one slip away, with the rough chance that a writer who means it makes just that slip."""
-    for at in range(len(word)):
+def neighbours(word: str, letters: str = LETTERS, within: int | None = None) -> Iterator[tuple[str, float]]:
+    """Each spelling one slip away, with the rough chance that a writer who means it makes just that slip.
+
+    The slip is looked for `within` so many first letters.
+    """
+    for at in range(len(word[:within])):
         head, letter, tail = word[:at], word[at], word[at + 1 :]
         care = 1.0 if at else 0.1  # first letters are seldom wrong
         if tail and tail[0] != letter:

@@ -27,10 +27,6 @@ SENTENCE_ENDS = frozenset(".!?")
 MAX_WORD = 48
 MAX_CHUNK = 256  # a longer run without spaces is data, not prose
 
-ABBREVIATIONS = frozenset(
-    "Mr Mrs Ms Dr Prof St Jr Sr Sen Rep Gov Gen Lt Col Capt Sgt Rev Mt vs cf al approx Fig Figs fig Eq eq pp Vol vol".split()  # noqa: SIM905, E501
-)
-
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u3000-\u303f\u30fc\uff00-\uff65"
 _LETTER = rf"[\p{{L}}--[{_UNSPACED}ʼ]]"
 _INNER = rf"[[\p{{L}}\p{{M}}\p{{Nd}}\u200c\u200d\xad]--[{_UNSPACED}ʼ]]"
@@ -75,7 +71,7 @@ def normal_form(word: str) -> str:
     return word if word.isascii() else unicodedata.normalize("NFC", word.translate(_SAME_SPELLING))
 
 
-def tokenize(masked: str) -> list[str]:
+def tokenize(masked: str, abbreviations: frozenset[str] = frozenset()) -> list[str]:
     """The tokens of masked text that begins a paragraph. A break is a token only if something follows it."""
     tokens: list[str] = []
     pending: str | None = PARAGRAPH
@@ -86,7 +82,10 @@ def tokenize(masked: str) -> list[str]:
         if chunk in _BREAK_OF:
             pending, opening = _BREAK_OF[chunk], True
             continue
-        pieces, opening = _chunk_tokens(chunk, opening) if len(chunk) <= MAX_CHUNK else _long_chunk_tokens(chunk)
+        if len(chunk) <= MAX_CHUNK:
+            pieces, opening = _chunk_tokens(chunk, opening, abbreviations)
+        else:
+            pieces, opening = _long_chunk_tokens(chunk, abbreviations), False
         if pending and pieces:
             tokens.append(pending)
             pending = None
@@ -94,20 +93,20 @@ def tokenize(masked: str) -> list[str]:
     return tokens
 
 
-def _long_chunk_tokens(chunk: str) -> tuple[tuple[str, ...], bool]:
+def _long_chunk_tokens(chunk: str, abbreviations: frozenset[str]) -> tuple[str, ...]:
     """Chinese and Japanese have long runs without spaces, with Latin words inside."""
     tokens: list[str] = []
     for part in UNSPACED_RUN.split(chunk):
-        tokens += _chunk_tokens(part, False)[0] if len(part) <= MAX_CHUNK else (CODE,)
+        tokens += _chunk_tokens(part, False, abbreviations)[0] if len(part) <= MAX_CHUNK else (CODE,)
         tokens.append(UNSPACED)
-    return tuple(tokens[:-1]), False
+    return tuple(tokens[:-1])
 
 
 @lru_cache(maxsize=1 << 15)
-def _chunk_tokens(chunk: str, opening: bool) -> tuple[tuple[str, ...], bool]:
+def _chunk_tokens(chunk: str, opening: bool, abbreviations: frozenset[str]) -> tuple[tuple[str, ...], bool]:
     """The tokens of a run without spaces, and whether a sentence opens after it."""
     tokens: list[str] = []
-    for token in _pieces(chunk):
+    for token in _pieces(chunk, abbreviations):
         if opening and token[0].isupper() and token[1:] == token[1:].lower() and is_word(token):
             tokens.append(OPENER + token)
         else:
@@ -117,7 +116,7 @@ def _chunk_tokens(chunk: str, opening: bool) -> tuple[tuple[str, ...], bool]:
     return tuple(tokens), opening
 
 
-def _pieces(chunk: str) -> list[str]:
+def _pieces(chunk: str, abbreviations: frozenset[str]) -> list[str]:
     if chunk.isascii() and chunk.isalpha() and len(chunk) < 16:
         return [chunk]
     pieces: list[str] = []
@@ -134,7 +133,7 @@ def _pieces(chunk: str) -> list[str]:
         elif kind in ("quote", "apostrophe"):
             opens = (not pieces or pieces[-1] in "(“‘—") and match.end() < len(chunk) and text not in "”’"
             text = ("“”" if kind == "quote" else "‘’")[not opens]
-        elif text == "." and pieces and _is_abbreviation(pieces[-1]):
+        elif text == "." and pieces and (pieces[-1] in abbreviations or _is_initial(pieces[-1])):
             text = ABBREVIATION_DOT
         pieces.append(text)
     return [CODE] if LINK not in pieces and looks_secret(chunk) else pieces
@@ -159,5 +158,5 @@ def may_run_on(before: Sequence[str]) -> bool:
     return len(before) > 1 and before[-2] in ("?", "!") and before[-1] in ("”", "’", ")")
 
 
-def _is_abbreviation(word: str) -> bool:
-    return word in ABBREVIATIONS or (len(word) == 1 and word.isupper() and word != "I")
+def _is_initial(word: str) -> bool:
+    return len(word) == 1 and word.isupper() and word != "I"

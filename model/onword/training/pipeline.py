@@ -10,30 +10,25 @@ from typing import Any
 
 from tqdm import tqdm
 
-from onword import gate, manifest
 from onword.errors import OnwordError
-from onword.manifest import Manifest, Shape
-from onword.model import CLASSIFIER, MISSPELLINGS, REPORT, Model
-from onword.sources import ngram
-from onword.training import ngram_stage, reading, tokens_stage
-from onword.training.arpa import write_arpa
-from onword.training.corpus import CHECKPOINT
-from onword.training.files import replacing
-from onword.training.presets import STAGES, Recipe
+from onword.files.streams import replacing
+from onword.models import gate, language, manifest, ngram
+from onword.models.manifest import Manifest, Shape
+from onword.models.model import CLASSIFIER, MISSPELLINGS, REPORT, Model
+from onword.models.vocabulary import Vocabulary
+from onword.training.data import reading
+from onword.training.data import stage as tokens_stage
+from onword.training.data.corpus import CHECKPOINT
+from onword.training.ngram import stage as ngram_stage
+from onword.training.ngram.arpa import write_arpa
+from onword.training.recipes import STAGES, Recipe
 from onword.training.report import write_report
-from onword.vocabulary import Vocabulary
 
-# The choices that each stage's result rests on. A stage is run again only if they, or an earlier stage, changed.
-_RESTS_ON = {
-    "tokens": ("column", "label_column", "base", "words", "coverage", "weights", "shape", "gated"),
-    "ngram": ("weights", "order", "smoothing", "min_count", "ngram_megabytes", "dictionaries"),
-    "lstm": ("weights", "shape", "vectors", "freeze_vectors", "lanes", "rate", "minutes", "passes"),
-    "gate": ("gate_examples",),
-}
 _NEEDS = {"tokens": (), "ngram": ("tokens",), "lstm": ("tokens",), "gate": ("tokens", "ngram", "lstm")}
 _MODEL_FILES = (
     Vocabulary.FILE,
     Vocabulary.ARRAYS,
+    language.FILE,
     MISSPELLINGS,
     ngram.FOLDER,
     manifest.NETWORK_FILE,
@@ -68,9 +63,9 @@ def train(
     if "RANK" in os.environ and tuple(stages) != ("lstm",):
         raise OnwordError("Under torchrun, run the network's stage alone: --stage lstm.")
 
-    files = reading.input_files(inputs, recipe.column)
+    files = reading.input_files(inputs, recipe.data.column)
     for stage in STAGES:
-        if stage in (stages or STAGES) and (stage != "lstm" or recipe.shape):
+        if stage in (stages or STAGES) and (stage != "lstm" or recipe.network):
             folder.run(stage, files)
     if "gate" in (stages or STAGES):
         _publish(folder.path, out)
@@ -79,7 +74,8 @@ def train(
         tqdm.write(f"The model is in {out}, and its report in {out / REPORT}.")
     if arpa:
         done = folder.path if folder.record("ngram") else out
-        write_arpa(Vocabulary.load(done), ngram.NGram.load(done, recipe.order), arpa)
+        counted = folder.record("ngram").get("result") or Manifest.load(out).ngram  # a blend has its base's order
+        write_arpa(Vocabulary.load(done, language.Language()), ngram.NGram.load(done, counted["order"]), arpa)
 
 
 class _Work:
@@ -94,9 +90,9 @@ class _Work:
 
     def run(self, stage: str, files: list[Path]) -> None:
         for needed in _NEEDS[stage]:
-            if not self.record(needed) and (needed != "lstm" or self.recipe.shape):
+            if not self.record(needed) and (needed != "lstm" or self.recipe.network):
                 raise OnwordError(f"The {stage} stage needs the {needed} stage, which has not been run in {self.path}.")
-        choices = {name: str(getattr(self.recipe, name)) for name in _RESTS_ON[stage]}
+        choices = self.recipe.choices_of(stage)
         if stage == "tokens":
             if not files:
                 raise OnwordError("Name the files or folders to train on.")
@@ -132,11 +128,13 @@ class _Work:
         if stage == "tokens":
             for name in _MODEL_FILES:
                 _remove(self.path / name)
-            return tokens_stage.run(reading.read_texts(files, recipe.column, recipe.label_column), self.path, recipe)
+            return tokens_stage.run(
+                reading.read_texts(files, recipe.data.column, recipe.data.label_column), self.path, recipe
+            )
         if stage == "ngram":
             return ngram_stage.run(self.path, recipe)
         if stage == "lstm":
-            from onword.training import lstm_stage
+            from onword.training.network import stage as lstm_stage
 
             return lstm_stage.run(self.path, recipe)
         return self._finish()
@@ -147,12 +145,13 @@ class _Work:
         described = Manifest(self.record("ngram")["result"], corpus, shape, network.get("runs", []))
         for name in (gate.FILE, CLASSIFIER):
             _remove(self.path / name)
-        if self.recipe.gated:
-            from onword.training import classifier_stage, gate_stage
+        if self.recipe.mixes:
+            from onword.training.gate import classifier as classifier_stage
+            from onword.training.gate import stage as gate_stage
 
             described.save(self.path)
             described = replace(described, gate=gate_stage.run(Model.load(self.path), self.recipe))
-            if shape and self.recipe.label_column:
+            if shape and self.recipe.data.label_column:
                 described = replace(described, classifier=classifier_stage.run(self.path, shape))
             if corpus["tokens"] < SMALL_CORPUS:
                 # The gate has had its unseen text. A small corpus cannot spare it from the counts.

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from onword.model import REPORT, Model
-from onword.summary import describe_model
+from onword.models.model import REPORT, Model
+from onword.models.summary import describe_model
 
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem; color: #222 }
@@ -32,7 +32,8 @@ def write_report(model: Model) -> None:
             "held out, full softmax": [(point["tokens"], math.log(point["perplexity"])) for point in curve],
         }
         accuracy = {"held out": [(point["tokens"], 100 * point["accuracy"]) for point in curve]}
-        parts[f"Loss in nats (final perplexity {curve[-1]['perplexity']:.1f})"] = _chart(loss, "tokens trained on")
+        kept = described.runs[-1].get("perplexity", curve[-1]["perplexity"])
+        parts[f"Loss in nats (perplexity {kept:.1f} with the weights kept)"] = _chart(loss, "tokens trained on")
         parts["Next token right, %"] = _chart(accuracy, "tokens trained on")
     coverage = {"": [(size, 100 * share) for size, share in described.corpus["coverage"]]}
     parts["Tokens covered, %"] = _chart(coverage, "vocabulary size", logarithmic=True)

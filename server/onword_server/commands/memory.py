@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def _store() -> "Store":
-    from onword.home import data_folder
+    from onword.files.home import data_folder
     from onword.memory.store import Store
 
     return Store(data_folder(), lambda message: click.echo(message, err=True))

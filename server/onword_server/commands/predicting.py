@@ -76,13 +76,17 @@ def generate(text: str, words: int, temperature: float, seed: int | None, model:
 @device_option
 def info(model: str | None, device: str) -> None:
     """Show the model, its layers and sizes, the device and the data folder."""
-    from onword.home import data_folder
-    from onword.summary import describe_model
+    from onword.files.home import data_folder
+    from onword.models.summary import describe_model
+    from onword.network import devices
     from onword_server import version
 
-    predictor = load(model, device)
+    predictor, asked = load(model, device), device
+    device = predictor.status.device
+    if device == "cpu" and asked == "auto" and devices.has_card():
+        device += f". To use this computer's GPU, Onword needs a torch built for it. {devices.INSTALL}"
     rows = [("version", version()), *describe_model(predictor.model)]
-    for name, value in [*rows, ("device", predictor.status.device), ("data folder", data_folder())]:
+    for name, value in [*rows, ("device", device), ("data folder", data_folder())]:
         click.echo(f"{name:28}{value}")
 
 
@@ -92,8 +96,8 @@ def info(model: str | None, device: str) -> None:
 @device_option
 def classify(file: Path, model: str | None, device: str) -> None:
     """Print each class of text with the probability that FILE is of it, likeliest first."""
+    from onword.files.streams import open_text
     from onword.text import formats
-    from onword.training.files import open_text
 
     format = formats.for_path(file)
     with open_text(file) as opened:
@@ -115,8 +119,8 @@ def evaluate(
     as_json: bool,
 ) -> None:  # fmt: skip
     """Show what Onword would save on your own texts, and what each source adds."""
-    from onword.evaluation import evaluate
-    from onword.training.reading import input_files, read_texts
+    from onword.editing.evaluation import evaluate
+    from onword.training.data.reading import input_files, read_texts
 
     files = input_files(inputs, column)
     predictor = load(model, device)

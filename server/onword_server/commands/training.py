@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from onword.options import DEVICES
-from onword.training.presets import PRESETS, SMOOTHINGS, STAGES, recipe_from
+from onword.training.recipes import PRESETS, SMOOTHINGS, STAGES, recipe_from
 from onword_server.commands.predicting import EXISTING, needing_extra
 
 _POSITIVE = click.FloatRange(0, min_open=True)
@@ -28,6 +28,7 @@ def _weights(_context: click.Context, _option: click.Parameter, pairs: tuple[str
 @click.option("--from", "base", metavar="MODEL", help="Go on from a finished model; `english` is the bundled one.")
 @click.option("--column", metavar="NAME", help="The column of a CSV or TSV file, or JSON field, that holds the text.")
 @click.option("--label-column", metavar="NAME", help="The column or field that names a text's class.")
+@click.option("--language", type=_FILE, help="The language's word lists, like the bundled language.toml.")
 @click.option(
     "--weight",
     "weights",
@@ -94,4 +95,5 @@ def train(
         raise click.UsageError("nan is not a number that training can use.")
     if stages and "tokens" not in stages:
         options = pipeline.earlier_options(work or pipeline.work_folder(out)) | options
-    pipeline.train(inputs, out, recipe_from(options), work, stages, arpa, options)
+    with needing_extra("train"):  # the stages import torch when they start
+        pipeline.train(inputs, out, recipe_from(options), work, stages, arpa, options)

@@ -11,28 +11,28 @@ from onword import Candidate, Phrase
 from onword_server.lsp.files import OpenFile
 
 Json = dict[str, Any]
+_TEXT = types.CompletionItemKind.Text.value
 NO_WORDS: Json = {"isIncomplete": True, "items": []}
 
 
-def word_list(file: OpenFile, offset: int, candidates: list[Candidate], insert_and_replace: bool) -> Json:
+def word_list(file: OpenFile, offset: int, candidates: list[Candidate]) -> Json:
     """Always incomplete, so that each further letter is ranked anew."""
     items = []
     if candidates:
-        start, end = candidates[0].start, candidates[0].end
-        typed = file.buffer.slice(start, offset)
+        typed = file.buffer.slice(candidates[0].start, offset)
         line, column = file.buffer.position(offset)
-        first, last = column - file.buffer.width(typed), column + file.buffer.width(file.buffer.slice(offset, end))
-        ranges = {"range": _range(line, first, last)}
-        if insert_and_replace and end > offset:
-            ranges = {"insert": _range(line, first, column), "replace": ranges["range"]}
+        first = column - file.buffer.width(typed)
+        # One range, never an insert and a replace range: the editor must not choose what becomes of the text.
+        ends = {candidate.end for candidate in candidates}
+        ranges = {end: _range(line, first, column if end == offset else file.buffer.position(end)[1]) for end in ends}
         items = [
             {
                 "label": candidate.word,
-                "kind": types.CompletionItemKind.Text.value,
+                "kind": _TEXT,
                 "sortText": f"{rank:02}",
                 # The same for all, so that the editor neither reorders the list nor hides a corrected slip.
                 "filterText": typed or candidate.insertion,
-                "textEdit": {**ranges, "newText": candidate.insertion},
+                "textEdit": {"range": ranges[candidate.end], "newText": candidate.insertion},
             }
             for rank, candidate in enumerate(candidates)
         ]

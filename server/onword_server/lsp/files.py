@@ -7,8 +7,8 @@ from urllib.parse import parse_qs, unquote, urlsplit
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from onword.desk import Desk
-from onword.document import Document
+from onword.documents.document import Document
+from onword.editing.open_documents import OpenDocuments
 from onword.text.buffer import Buffer, difference
 
 
@@ -24,7 +24,7 @@ class OpenFile:
     def offset(self, position: types.Position) -> int:
         return self.buffer.offset(position.line, position.character)
 
-    def change(self, change: types.TextDocumentContentChangeEvent, desk: Desk | None) -> None:
+    def change(self, change: types.TextDocumentContentChangeEvent, desk: OpenDocuments | None) -> None:
         if isinstance(change, types.TextDocumentContentChangePartial):
             start, end = sorted((self.offset(change.range.start), self.offset(change.range.end)))
             text = change.text

@@ -7,7 +7,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from onword import OnwordError, Predictor
-from onword.document import MAX_DOCUMENT
+from onword.documents.document import MAX_DOCUMENT
 from onword.text.buffer import Buffer
 from onword_server.lsp import answers, settings
 from onword_server.lsp.files import OpenFile, path_of
@@ -15,6 +15,7 @@ from onword_server.lsp.server import Server
 from onword_server.lsp.transport import exit_with
 
 T = TypeVar("T")
+OF_EVERY_KEY = (types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_COMPLETION, types.TEXT_DOCUMENT_INLINE_COMPLETION)
 
 
 def initialize(ls: Server, params: types.InitializeParams) -> None:
@@ -108,9 +109,7 @@ def completion(ls: Server, params: types.CompletionParams) -> answers.Json:
     unasked = params.context and params.context.trigger_kind != types.CompletionTriggerKind.Invoked
     if unasked and not ls.settings.list_on_space and candidates and candidates[0].start == offset:
         return answers.NO_WORDS
-    abilities = ls.client_capabilities.text_document
-    items = abilities.completion.completion_item if abilities and abilities.completion else None
-    return answers.word_list(file, offset, candidates, bool(items and items.insert_replace_support))
+    return answers.word_list(file, offset, candidates)
 
 
 def inline_completion(ls: Server, params: types.InlineCompletionParams) -> answers.Json:

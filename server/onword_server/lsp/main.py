@@ -13,9 +13,11 @@ from onword_server.lsp.transport import Transport
 def serve() -> NoReturn:
     logging.basicConfig(format="onword: %(message)s")
     logging.getLogger("pygls").setLevel(logging.CRITICAL + 1)  # it quotes messages, and so the user's text
-    # Importing torch cannot give way to keys, so it is made to, often.
+    # An import in a thread cannot give way to keys, so it is made to, often.
     sys.setswitchinterval(0.0001)
-    transport, server = Transport(), Server()
+    server = Server()
     handlers.register(server)
+    features = server.protocol.fm.features
+    transport = Transport({method: features[method] for method in handlers.OF_EVERY_KEY}, server.protocol.fm.converter)
     # Nothing is left to write, and a thread that is importing torch would hold up a normal exit.
     os._exit(transport.run(server.protocol, server.foreground))

@@ -14,7 +14,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from onword import OnwordError, Predictor, Status
-from onword.document import MAX_DOCUMENT, TOO_LARGE
+from onword.documents.document import MAX_DOCUMENT, TOO_LARGE
 from onword.errors import describe
 from onword_server import version
 from onword_server.lsp import settings

@@ -1,28 +1,37 @@
 """Carries messages between stdio and pygls.
 
 pygls's own loop hops threads three times for each message, cannot see a cancellation that is already
-waiting, and leaves malformed requests unanswered.
+waiting, and leaves malformed requests unanswered. Its dispatch takes as long as a prediction, so the messages that
+come with every key go straight to their handlers.
 """
 
 import json
+import logging
 import os
 import re
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from typing import Any
 
+from cattrs import Converter
 from lsprotocol import types
 from pygls.protocol import LanguageServerProtocol
 
+from onword.errors import describe
+
+log = logging.getLogger("onword")
 _CONTENT_LENGTH = re.compile(rb"content-length: *(\d{1,10})", re.I)
 
 
 class Transport:
     """Takes over the process's real stdout, so that a stray print lands on stderr."""
 
-    def __init__(self) -> None:
+    def __init__(self, direct: Mapping[str, Callable[[Any], Any]], converter: Converter) -> None:
+        """`direct` has the handlers that bypass pygls. They take its parameter classes, and return plain JSON."""
+        self._direct, self._converter = direct, converter
+        self._initialized = False
         self._output = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)
         self._writing = threading.Lock()
@@ -74,19 +83,41 @@ class Transport:
         return None
 
     def _handle(self, protocol: LanguageServerProtocol, message: dict[str, Any]) -> bool:
+        method = message.get("method", "")
+        if method and not self._initialized and method != types.INITIALIZE:
+            self._refuse(message, types.ErrorCodes.ServerNotInitialized, "The first request must be initialize.")
+            return False
         try:
-            protocol.handle_message(protocol.structure_message(dict(message)))
+            if method in self._direct:
+                kind: Any = types.METHOD_TO_TYPES[method][2]
+                self._call(method, self._converter.structure(message["params"], kind), message)
+            else:
+                protocol.handle_message(protocol.structure_message(dict(message)))
         except Exception:
             self._refuse(message, types.ErrorCodes.InvalidParams, "The parameters do not fit the method.")
             return False
+        self._initialized = True
         return True
+
+    def _call(self, method: str, params: Any, message: dict[str, Any]) -> None:
+        try:
+            result = self._direct[method](params)
+        except Exception as error:
+            log.error("%s", describe(error))
+            self._refuse(message, types.ErrorCodes.InternalError, describe(error))
+        else:
+            if "id" in message:
+                self._send({"id": message["id"], "result": result})
 
     def _refuse(self, message: dict[str, Any], code: int, text: str) -> None:
         if "id" in message and "method" in message:
             self._error(message["id"], code, text)
 
     def _error(self, request: Any, code: int, text: str) -> None:
-        body = json.dumps({"jsonrpc": "2.0", "id": request, "error": {"code": code, "message": text}}).encode()
+        self._send({"id": request, "error": {"code": code, "message": text}})
+
+    def _send(self, message: dict[str, Any]) -> None:
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
         self.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
 
 

@@ -1,0 +1,1 @@
+"""An open text as token ids, and the open vocabulary that gives those ids."""

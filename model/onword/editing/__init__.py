@@ -1,0 +1,1 @@
+"""Follows an editing session, and answers through `Predictor`."""

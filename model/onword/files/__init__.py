@@ -1,0 +1,1 @@
+"""The file system: which files may be read, git, and where Onword stores things."""

@@ -1,0 +1,1 @@
+"""Combines the sources' evidence into a probability for each next token."""

@@ -1,0 +1,1 @@
+"""A model's folder: its manifest, vocabulary, language, n-gram and gate."""

@@ -1,0 +1,1 @@
+"""The stage that trains the LSTM."""

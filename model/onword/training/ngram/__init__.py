@@ -1,0 +1,1 @@
+"""The stage that counts and smooths the n-gram model."""

@@ -1,0 +1,29 @@
+import pytest
+
+from onword.models.language import Language
+from onword.models.model import english
+
+is_offensive = english().is_offensive
+
+BLOCKED = (
+    "fuck FUCKING motherfucker's Shitty bullshitting assholes dumbass half-assed bitch’s niggers faggot Japs crappy"
+)
+SPARED = """
+    gay lesbian Jew Muslim black trans queer homosexual Pakistani Japan Scunthorpe assess assesses cocktail Dickens
+    Niger Nigeria shiitake Yamashita snigger niggling cocked spicy spices retardant title raccoon scrappy class pass
+    pushItem swanky Pissarro Wankel he's Montenegro cumin assassin Lesbos
+"""
+
+
+@pytest.mark.parametrize("word", BLOCKED.split())
+def test_blocked(word: str) -> None:
+    assert is_offensive(word)
+
+
+@pytest.mark.parametrize("word", SPARED.split())
+def test_spared(word: str) -> None:
+    assert not is_offensive(word)
+
+
+def test_a_language_without_lists_blocks_nothing():
+    assert [word for word in ("dick", "slut", "x", "don't") if Language().is_offensive(word)] == []
