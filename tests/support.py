@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections import Counter
 
 ONWORD = [sys.executable, "-m", "onword_server"]
 
@@ -53,7 +54,8 @@ class Wire:
         self.process = subprocess.Popen([*ONWORD, "serve", "--stdio"], env=os.environ | (env or {}), **pipes)
         self.inbox, self.shown, self.last_id = queue.Queue(), [], 0
         threading.Thread(target=self._listen, daemon=True).start()
-        root, options = root and root.as_uri(), {"model": str(self.default_model())} | (options or {})
+        root, options = root and root.as_uri(), options or {}
+        options = options if "model" in options else options | {"model": str(self.default_model())}
         self.request(
             "initialize", {"capabilities": {}, "rootUri": root, "initializationOptions": options, "processId": editor}
         )
@@ -112,6 +114,52 @@ class Wire:
         change = {"range": {"start": at, "end": at}, "text": text}
         self.notify("textDocument/didChange", {"textDocument": {"uri": uri, "version": 2}, "contentChanges": [change]})
 
+    def type(self, uri, line, text):
+        for column, key in enumerate(text):
+            self.insert(uri, line, column, key)
+
     def words(self, uri, line, column):
         params = {"textDocument": {"uri": uri}, "position": {"line": line, "character": column}}
         return [item["label"] for item in self.request("textDocument/completion", params)["result"]["items"]]
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    subprocess.run(["git", *identity, *map(str, arguments)], cwd=folder, check=True, capture_output=True)
+
+
+def repository(folder, **files):
+    """A new one. Each keyword is a file's text, under its name with a dot in front."""
+    folder.mkdir(parents=True, exist_ok=True)
+    git(folder, "init")
+    for name, text in files.items():
+        (folder / f".{name}").write_text(text)
+    return folder
+
+
+def times(store):
+    """How often memory has each n-gram, in all places together."""
+    counts = Counter()
+    for gram in store.grams():
+        counts[gram.text] += gram.times
+    return dict(counts)
+
+
+def type_in(predictor, document, text):
+    for letter in text:
+        predictor.desk.edit(document, len(document.buffer), len(document.buffer), letter)
+
+
+def type_and_save(predictor, path, text, language="markdown"):
+    document = predictor.desk.open("", language, path)
+    type_in(predictor, document, text)
+    predictor.desk.saved(document)
+    predictor.desk.close(document)
+
+
+def is_offered(predictor, word, path, language="markdown"):
+    """Whether a new document there is offered the word, once all but its last two letters are typed."""
+    document = predictor.desk.open(f"We asked {word[:-2]}", language, path)
+    found = [candidate.word for candidate in predictor.suggest(document, n=10)]
+    predictor.desk.close(document)
+    return word in found

@@ -96,3 +96,11 @@ def test_every_edit_holds_the_cursor_and_stays_on_its_line(predictor, before, ty
         assert 0 <= candidate.probability <= 1
     phrase = predictor.phrase(text, cursor, language=language)
     assert phrase is None or phrase.text.isprintable()
+
+
+@pytest.mark.parametrize("paragraphs", [100, 5000])
+def test_a_file_that_was_just_opened_is_silent_in_a_fence_that_began_far_up(predictor, paragraphs):
+    text = "```\n" + "some code\n\n" * paragraphs + "let me kn"
+    document = Document(Buffer(text), formats.for_language("markdown"), predictor.lexicon)
+    assert document.cursor(len(text)) is None
+    assert predictor.suggest(text + "\n```\nlet me kn")[0].word == "know"

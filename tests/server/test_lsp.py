@@ -34,7 +34,7 @@ async def start(client, options=None, encoding="utf-16", root=None):
     result = await client.initialize_session(params)
     assert result.capabilities.position_encoding == encoding
     assert result.capabilities.inline_completion_provider
-    client.encoding = encoding
+    client.encoding, client.uri = encoding, (root / "new.md").as_uri() if root else "untitled:1"
     return await ready(client)
 
 
@@ -58,7 +58,7 @@ def width(client, text):
 def visit(client, marked, language="markdown"):
     """Open the text, in the place of the last one."""
     lines = marked.partition("‸")[0].split("\n")
-    item = types.TextDocumentItem("untitled:1", language, 1, marked.replace("‸", ""))
+    item = types.TextDocumentItem(client.uri, language, 1, marked.replace("‸", ""))
     client.text_document_did_open(types.DidOpenTextDocumentParams(item))
     return types.TextDocumentIdentifier(item.uri), types.Position(len(lines) - 1, width(client, lines[-1]))
 
@@ -174,6 +174,8 @@ async def test_the_workspace_and_forgetting(client, tmp_path):
     await start(client, root=tmp_path)
 
     async def is_offered():
+        await listed(client, "Call Aldw‸")
+        await ready(client)
         return "Aldwyth" in [item.label for item in await listed(client, "Call Aldw‸")]
 
     assert await is_offered()

@@ -1,14 +1,17 @@
 """What is learned from the workspace and the repository, and what must not be."""
 
 import os
+import random
 import subprocess
 import sys
+import time
 
 import pytest
 
 from onword import Predictor
-from onword.sources import workspace
-from support import words
+from onword.documents import lexicon
+from onword.sources import bulk, workspace_files
+from support import git, words
 
 
 def write(path, word):
@@ -19,11 +22,6 @@ def write(path, word):
 
 def knows(predictor, word, **options):
     return word in words(predictor, f"We asked {word[:-2]}‸", **options)
-
-
-def git(folder, *arguments):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-    subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True)
 
 
 @pytest.fixture
@@ -75,7 +73,7 @@ def test_a_save_refreshes_it(fresh, tmp_path):
 
 
 def test_the_newest_files_are_kept_when_there_are_too_many(model, tmp_path, monkeypatch):
-    monkeypatch.setattr(workspace, "MAX_TOKENS", 10)
+    monkeypatch.setattr(workspace_files, "MAX_TOKENS", 10)
     os.utime(write(tmp_path / "a.md", "Aldwyth"), (0, 0))
     write(tmp_path / "b.md", "Brannoch")
     warnings = []
@@ -191,3 +189,44 @@ def test_without_git_a_commit_message_still_gets_words(fresh, repository, monkey
     monkeypatch.setenv("PATH", "")
     fresh.desk.set_workspace([repository])
     assert "documentation" in commit_words(fresh, repository, "Update the docum")
+
+
+def test_after_a_checkout_and_a_save_the_old_branchs_words_are_gone(fresh, tmp_path):
+    path = write(tmp_path / "a.md", "Aldwyth")
+    fresh.desk.set_workspace([tmp_path])
+    document = fresh.desk.open("We asked Aldw", path=tmp_path / "new.md")
+    assert fresh.suggest(document)[0].word == "Aldwyth"
+    path.unlink()
+    fresh.desk.saved(document)
+    assert fresh.suggest(document) == []
+
+
+def names(count, seed=0):
+    draw = random.Random(seed)
+    return "".join("Q" + "".join(draw.choices("aeioulmnrst", k=9)) + "\n" for _ in range(count))
+
+
+def test_large_tables_and_lists_do_not_crowd_out_notes(fresh, tmp_path, monkeypatch):
+    monkeypatch.setattr(workspace_files, "MAX_TOKENS", 20_000)
+    monkeypatch.setattr(bulk, "MAX_TEXT_NEW_WORDS", 1000)
+    os.utime(write(tmp_path / "notes.md", "Aldwyth"), (0, 0))
+    (tmp_path / "table.txt").write_text("12.5 13.5 14.5\n" * 40_000)
+    (tmp_path / "users.txt").write_text(names(50_000))
+    fresh.desk.set_workspace([tmp_path])
+    assert knows(fresh, "Aldwyth")
+    assert len(fresh.lexicon.words) - len(fresh.model.vocabulary) < 5000
+
+
+def test_a_full_table_of_new_words_is_renewed(fresh, tmp_path, monkeypatch):
+    monkeypatch.setattr(lexicon, "MAX_BULK_WORDS", 500)
+    (tmp_path / "users.txt").write_text(names(1000))
+    fresh.desk.set_workspace([tmp_path])
+    document = fresh.desk.open("We asked Brannoch. We asked Brann", path=tmp_path / "new.md")
+    assert fresh.suggest(document)[0].word == "Brannoch", "the text at the cursor has room of its own"
+    (tmp_path / "users.txt").unlink()
+    write(tmp_path / "notes.md", "Aldwyth")
+    later = time.monotonic() + 1000
+    monkeypatch.setattr(time, "monotonic", lambda: later)
+    fresh.desk.saved(None)
+    assert knows(fresh, "Aldwyth")
+    assert fresh.suggest(document)[0].word == "Brannoch"

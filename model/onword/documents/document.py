@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from onword.documents.lexicon import Lexicon
+from onword.files.places import NOWHERE
 from onword.text import tokens
 from onword.text.buffer import Buffer
 from onword.text.cursor import Cursor, read_cursor
@@ -15,6 +16,7 @@ TOO_LARGE = f"Onword does not read a document of more than {MAX_DOCUMENT:,} char
 REACH_BEFORE, REACH_AFTER = 60_000, 20_000  # characters around the cursor that count as near
 MAX_NEAR_BLOCKS = 1500
 KEY_BUDGET = 6000  # characters that one key may mask, and as many that it may tokenise
+REACHING_BUDGETS = 30  # that it may spend on masking its way to the cursor in a file that was just opened
 _BLOCK_COST = 100  # what a block costs beyond its characters
 
 
@@ -32,14 +34,22 @@ class Document:
 
     def __init__(self, buffer: Buffer, format: Format, lexicon: Lexicon, path: Path | None = None) -> None:
         for block in buffer.blocks:
-            block.states = block.ids = None
+            block.states = None
         self.buffer = buffer
         self.format = format
         self.path = path
         self.version = 0
-        self._lexicon = lexicon
+        self.real_path = path
+        self.place = NOWHERE  # where its words may be offered
+        self.private = False  # if so, they are neither stored nor offered in any other document
         self._unsettled = range(len(self.buffer.blocks))  # blocks whose finder state may be out of date
+        self.use(lexicon)
+
+    def use(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
         self._surroundings: Surroundings | None = None
+        for block in self.buffer.blocks:
+            block.ids = None
 
     @property
     def settled(self) -> bool:
@@ -87,12 +97,19 @@ class Document:
     def ids(self, index: int) -> bytes:
         block = self.buffer.blocks[index]
         if block.ids is None:
-            block.ids = self._lexicon.encode(self._lexicon.vocabulary.tokenize(self.masked(index))).tobytes()
+            block.ids = self.lexicon.encode(self.lexicon.vocabulary.tokenize(self.masked(index))).tobytes()
         return block.ids
 
     def cursor(self, offset: int) -> Cursor | None:
-        self.settle()
+        """None outside prose, and while the prose finder has not reached the cursor, which may lie in code."""
         index = self.buffer.index_at(offset)
+        self.settle()
+        for _ in range(REACHING_BUDGETS):
+            if self.settled or self._unsettled.start >= index:
+                break
+            self.settle()
+        else:
+            return None
         at = offset - self.buffer.start_of(index)
         return read_cursor(self.buffer.blocks[index].text, at, self.format, self.state_before(index))
 

@@ -12,6 +12,7 @@ from onword.models.vocabulary import Ids, Vocabulary, fold, prefix_range
 from onword.text import tokens
 
 MAX_OWN_WORDS = 300_000  # further ones count as their class
+MAX_BULK_WORDS = 220_000  # the rest are kept for the text at the cursor
 STEM_BUCKETS = 16_381  # a prime
 _STEM_FACTORS = (7919, 3301, 12_007, 557, 1)
 
@@ -39,6 +40,7 @@ class Lexicon(dict[str, int]):
         keys = [word if word.islower() and word.isascii() else fold(word) for word in self.words]
         self._known = _Index(keys)
         self._own: dict[str, _Index] = {}  # by first letter, so that adding a word moves few others
+        self._limit = MAX_OWN_WORDS
         room = (0, MAX_OWN_WORDS)
         self.shapes = np.pad(vocabulary.shapes, room)
         self.capital = np.pad(np.strings.isupper(np.array(self.words, "U1")), room)
@@ -53,7 +55,7 @@ class Lexicon(dict[str, int]):
         elif (found := self.get(word, self.get(tokens.OPENER + word, -1))) >= 0:
             if word == token:
                 self.only_opening.discard(found)
-        elif len(self.words) >= len(self.shapes):
+        elif len(self.words) >= len(self.vocabulary) + self._limit:
             return self.vocabulary.shape_of(word)
         else:
             found = self._add(word)
@@ -62,7 +64,12 @@ class Lexicon(dict[str, int]):
         self[token] = found
         return found
 
-    def encode(self, found: Iterable[str]) -> Ids:
+    @property
+    def is_full(self) -> bool:
+        return len(self.words) >= len(self.vocabulary) + MAX_BULK_WORDS
+
+    def encode(self, found: Iterable[str], in_bulk: bool = False) -> Ids:
+        self._limit = MAX_BULK_WORDS if in_bulk else MAX_OWN_WORDS
         return np.fromiter(map(self.__getitem__, found), np.int32)
 
     def closed(self, ids: Ids, size: int) -> Ids:

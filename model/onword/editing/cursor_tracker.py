@@ -40,8 +40,8 @@ class _Progress:
 
 
 class CursorTracker:
-    def __init__(self, mixer: Mixer, lexicon: Lexicon, background: Background, warn: Callable[[str], None]) -> None:
-        self.mixer, self._lexicon, self._background, self._warn = mixer, lexicon, background, warn
+    def __init__(self, mixer: Mixer, background: Background, warn: Callable[[str], None]) -> None:
+        self.mixer, self._background, self._warn = mixer, background, warn
         self.runner: Runner | None = None
         self._progress: WeakKeyDictionary[Document, _Progress] = WeakKeyDictionary()
         self._last: tuple[Hashable, Prediction, int | None] | None = None
@@ -69,37 +69,44 @@ class CursorTracker:
 
     def at(self, document: Document, offset: int, tables: Sequence[Counts], extra: bytes = b"") -> AtCursor | None:
         """None where Onword keeps silent. `extra` tokens count as text further on in the document."""
-        if (cursor := document.cursor(offset)) is None:
-            return None
-        index = document.buffer.index_at(offset)
-        if not (document.settled and document.surroundings(index).complete):
+        cursor, index, lexicon = document.cursor(offset), document.buffer.index_at(offset), document.lexicon
+        if not document.settled or (cursor and not document.surroundings(index).complete):
             self._background.start("document", lambda: self._catch_up(document, offset))
+            cursor = cursor or (document.cursor(offset) if document.settled else None)  # without threads it is done
+        if cursor is None:
+            return None
         near = document.surroundings(index)
-        if self.runner and document not in self._progress:
-            self._progress[document] = _Progress(NetworkReader(self.runner, self._lexicon))
         progress = self._progress.get(document)
-        key = (cursor.before, cursor.lead, cursor.after, near, document.format, extra, tuple(tables))
+        if self.runner and not (progress and progress.reader.lexicon is lexicon):
+            progress = self._progress[document] = _Progress(NetworkReader(self.runner, lexicon))
+        key = (id(lexicon), cursor.before, cursor.lead, cursor.after, near, document.format, extra, tuple(tables))
         if self._last is None or self._last[0] != (key, progress and progress.reader):
-            lexicon, tokenize = self._lexicon, self._lexicon.vocabulary.tokenize
+            tokenize = lexicon.vocabulary.tokenize
             # The probe stands for the word being typed, and draws out the break that may lead up to it.
             head = tokenize(f"{cursor.before}{cursor.lead}{PROBE}")[:-1]
             before = _joined(lexicon.encode([document.format.start]), near.before, lexicon.encode(head))
             tail = lexicon.encode(tokenize(PROBE + cursor.after)[2:])
             following = int(tail[0]) if len(tail) and lexicon.words[tail[0]] not in tokens.BREAKS else None
-            prediction = self._predict(Context(before, _joined(tail, near.after, extra), tuple(tables)), progress)
+            prediction = self._predict(
+                lexicon, Context(before, _joined(tail, near.after, extra), tuple(tables)), progress
+            )
             self._last = ((key, progress and progress.reader), prediction, following)
         return AtCursor(cursor, *self._last[1:])
 
-    def _predict(self, context: Context, progress: _Progress | None) -> Prediction:
+    def _predict(self, lexicon: Lexicon, context: Context, progress: _Progress | None) -> Prediction:
         if progress:
             progress.context = context.before
             if not progress.reader.follow(context.before):
                 self._background.start("context", lambda: self._replay(progress))
         reader = progress.reader if progress else None
         # Ghost text has often looked ahead to just this place.
-        if (ahead := self._last and self._last[1].next) and _is_same(ahead.context, context, reader):
+        if (
+            (ahead := self._last and self._last[1].next)
+            and ahead.lexicon is lexicon
+            and _is_same(ahead.context, context, reader)
+        ):
             return ahead
-        return Prediction(self.mixer, self._lexicon, context._replace(reading=reader.reading() if reader else None))
+        return Prediction(self.mixer, lexicon, context._replace(reading=reader.reading() if reader else None))
 
     def _replay(self, progress: _Progress) -> None:
         """Read up to wherever the cursor is by then, and take over from the reader that only glanced."""

@@ -54,6 +54,7 @@ def evaluate(predictor: Predictor, texts: Iterable[tuple[str, str, Path]], most:
         # Open but empty, so that the workspace leaves out the file that is being typed.
         if (document := predictor.desk.open("", language, path)) is None:
             continue
+        document.place = predictor.desk.first_place  # wherever the text lies, the workspace is its own
         tables, _ = predictor.desk.sources(document, 0)
         found = [document.format.start, *predictor.model.vocabulary.tokenize(formats.mask_text(text, document.format))]
         ids = predictor.lexicon.encode(found)

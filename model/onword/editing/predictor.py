@@ -67,15 +67,18 @@ class Predictor:
         check_choice("device", device, DEVICES)
         self.warn = warn = cache(warn)
         self.model = Model.load(manifest.locate(model))
-        self.lexicon = Lexicon(self.model.vocabulary)
         self.background = Background(background, warn, on_status)
-        self.tracker = CursorTracker(Mixer(self.model), self.lexicon, self.background, warn)
-        self.desk = OpenDocuments(self.lexicon, self.background, warn)
-        self.filter = WordFilter(self.model, lambda word: self.desk.remembered.forgotten.blocks(word))
+        self.tracker = CursorTracker(Mixer(self.model), self.background, warn)
+        self.desk = OpenDocuments(self.model.vocabulary, self.background, warn)
+        self.filter = WordFilter(self.model, lambda word: self.desk.memory.forgotten.blocks(word))
         self._scratch: Document | None = None
         self._ghost: ShownGhost | None = None
         self.desk.set_memory(memory)
         self.background.start("model", lambda: self.tracker.load_network(device))
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.desk.lexicon
 
     @property
     def status(self) -> Status:
@@ -114,6 +117,7 @@ class Predictor:
                 candidates.append(
                     Candidate(word, choice.probability, offset - len(prefix), end, lead + word + gap, _shares(choice))
                 )
+            self.desk.offered.append(" ".join(candidate.word for candidate in candidates))
             return candidates
 
     @_surviving_the_gpu
@@ -132,7 +136,8 @@ class Predictor:
             document, offset = self._locate(text, cursor, language)
             if not document:
                 return None
-            conditions = (document, eagerness, word, self.desk.forgotten())
+            self.desk.memory.check()
+            conditions = (document, eagerness, word, self.desk.memory.forgotten)
             if self._ghost and (rest := self._ghost.rest(conditions, document.buffer, offset)):
                 return rest
             here = self._at(document, offset)
@@ -148,7 +153,7 @@ class Predictor:
                 return None
             phrase = Phrase(lead + self._styled(found.text, document, offset, prefix), found.probability)
             self._ghost = ShownGhost.at(conditions, document.buffer, offset, phrase)
-            self.desk.offered = phrase.text
+            self.desk.offered.append(phrase.text)
             return phrase
 
     @_surviving_the_gpu
@@ -180,17 +185,19 @@ class Predictor:
             return None, 0
         elif len(text) > MAX_DOCUMENT:
             raise OnwordError(TOO_LARGE)
-        elif self._scratch and self._scratch.format is format:
+        elif self._scratch and self._scratch.format is format and self._scratch.lexicon is self.lexicon:
             document = self._scratch
             document.edit(*difference(document.buffer.text, text))
         else:
             document = self._scratch = Document(Buffer(text), format, self.lexicon)
+        if document is self._scratch:
+            document.place = self.desk.first_place
         if cursor is not None and not 0 <= cursor <= len(document.buffer):
             raise OnwordError(f"The cursor, {cursor}, lies outside the text of {len(document.buffer)} characters.")
         return document, len(document.buffer) if cursor is None else cursor
 
     def _styled(self, text: str, document: Document, offset: int, prefix: str) -> str:
-        return casing.styled(text, prefix, curly="'" in text and self.desk.curly(document, offset))
+        return casing.styled(text, prefix, curly="'" in text and self.desk.prefers_curly(document, offset))
 
 
 def _shares(choice: Choice) -> dict[str, float]:

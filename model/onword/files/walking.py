@@ -2,16 +2,16 @@
 
 import os
 import re
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
-
+from onword.errors import OnwordError
+from onword.files import places
+from onword.files.exclusions import Exclusions
 from onword.text import formats, tokens
-from onword.text.secrets import holds_secrets
+from onword.text.secrets import suggests_secrets
 
 MAX_FILE_BYTES = 20_000_000
 VENDORED = frozenset(
@@ -19,67 +19,70 @@ VENDORED = frozenset(
     "venv __pycache__ Pods _site _build".split()
 )
 NOT_THE_WRITERS = re.compile(r"(LICEN[CS]E|COPYING)\b.*|(requirements.*|CMakeLists|robots|words|misspellings)\.txt")
-_Ignores = tuple[tuple[str, GitIgnoreSpec], ...]  # each with the folder that it is relative to, innermost first
 
 
 class ProseFile(NamedTuple):
-    modified: float
+    modified: int
     size: int
-    path: Path
+    path: Path  # the real one
     format: formats.Format
+    place: str
 
 
-class Exclusions:
-    """Files that are never read: those that usually hold secrets, and those that match the user's patterns."""
+class Walk(NamedTuple):
+    excluded: Exclusions
+    visit: Callable[[], bool] = lambda: True  # asked before each entry; the walk ends at the first False
+    on_error: Callable[[OSError], None] = lambda _: None
 
-    def __init__(self, patterns: Sequence[str] = (), roots: Sequence[Path] = ()) -> None:
-        home = f"{Path.home().as_posix().lstrip('/')}/"
-        self._spec = _compiled(home + line[2:] if line.startswith("~/") else line for line in patterns)
-        self._roots = {*roots, *(Path(os.path.realpath(root)) for root in roots)}
+    def files(
+        self, root: Path, wanted: Callable[[Path], bool], roots: Sequence[Path] = ()
+    ) -> Iterator[tuple[Path, Path]]:
+        """Each file that is not private, with the top of its place; shallow files first.
 
-    def __contains__(self, path: Path) -> bool:
-        return self._matches(path) or (path.is_absolute() and self._matches(Path(os.path.realpath(path))))
+        Links are not followed: what lies inside the root is found under its own name.
+        """
+        start, tops = places.real(root), {*map(places.real, roots)}
+        level = {places.top_of(start, [start]): [start]}
+        while level:
+            deeper: dict[Path, list[Path]] = defaultdict(list)
+            for top, folders in level.items():
+                entries = dict(entry for folder in folders for entry in self._entries(folder, wanted))
+                for path in sorted(entries.keys() - places.ignored(top, list(entries))):
+                    if not entries[path]:
+                        if not (suggests_secrets(path) or root / path.relative_to(start) in self.excluded):
+                            yield path, top
+                    elif path in tops or os.path.lexists(path / ".git"):
+                        deeper[places.top_of(path, [path])].append(path)
+                    else:
+                        deeper[top].append(path)
+            level = deeper
 
-    def _matches(self, path: Path) -> bool:
-        """A pattern may match the whole path, or the part under a workspace folder."""
-        if holds_secrets(path):
-            return True
-        names = (path.relative_to(root) for root in (Path(path.anchor), *self._roots) if path.is_relative_to(root))
-        return bool(self._spec.patterns) and any(map(self._spec.match_file, names))
+    def prose_files(self, root: Path, roots: Sequence[Path] = ()) -> Iterator[ProseFile]:
+        for path, top in self.files(root, lambda path: prose_format(path) is not None, roots):
+            try:
+                status, format = path.stat(), prose_format(path)
+                assert format
+                place = places.MAIL if format.name == "mail" else str(top)
+                yield ProseFile(status.st_mtime_ns, status.st_size, path, format, place)
+            except OSError as error:
+                self.on_error(error)
 
-
-def files_under(
-    root: Path, excluded: Exclusions, wanted: Callable[[Path], bool], visit: Callable[[], bool] = lambda: True
-) -> Iterator[Path]:
-    """Shallow files first, for as long as `visit` allows each further entry.
-
-    Links are not followed: what lies inside the root is found under its own name.
-    """
-    folders: deque[tuple[str, _Ignores]] = deque([(str(root), _inherited_ignores(root))])
-    while folders:
-        folder, ignores = folders.popleft()
-        ignores = _with_ignores(Path(folder), ignores)
-        with suppress(OSError), os.scandir(folder) as entries:
-            for entry in entries:
-                if not visit():
-                    return
-                if entry.name.startswith(".") and entry.name != ".github":
-                    continue
-                if entry.is_dir(follow_symlinks=False):
-                    if entry.name not in VENDORED and not _ignored(entry.path + "/", ignores):
-                        folders.append((entry.path, ignores))
-                elif entry.is_file(follow_symlinks=False) and not NOT_THE_WRITERS.fullmatch(entry.name):
-                    path = Path(entry.path)
-                    if wanted(path) and not _ignored(entry.path, ignores) and path not in excluded:
-                        yield path
-
-
-def prose_files(root: Path, excluded: Exclusions, visit: Callable[[], bool] = lambda: True) -> Iterator[ProseFile]:
-    for path in files_under(root, excluded, lambda path: prose_format(path) is not None, visit):
-        with suppress(OSError):
-            status, format = path.stat(), prose_format(path)
-            assert format
-            yield ProseFile(status.st_mtime, status.st_size, path, format)
+    def _entries(self, folder: Path, wanted: Callable[[Path], bool]) -> Iterator[tuple[Path, bool]]:
+        """Each with whether it is a folder."""
+        try:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    if not self.visit():
+                        return
+                    if entry.name.startswith(".") and entry.name != ".github":
+                        continue
+                    if entry.is_dir(follow_symlinks=False):
+                        if entry.name not in VENDORED:
+                            yield folder / entry.name, True
+                    elif entry.is_file(follow_symlinks=False) and not NOT_THE_WRITERS.fullmatch(entry.name):
+                        yield from [(path, False)] if wanted(path := folder / entry.name) else ()
+        except OSError as error:
+            self.on_error(error)
 
 
 def prose_format(path: Path) -> formats.Format | None:
@@ -88,40 +91,15 @@ def prose_format(path: Path) -> formats.Format | None:
     return format if format and format.start != tokens.COMMENT else None
 
 
-def read_prose(path: Path) -> str | None:
-    """None for a file that is gone, unreadable, binary or not UTF-8."""
-    with suppress(OSError, UnicodeDecodeError):
+def read_prose(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise OnwordError(f"{path} is larger than {MAX_FILE_BYTES:,} bytes.")
         text = path.read_text(encoding="utf-8-sig")
-        return None if "\0" in text else text
-    return None
-
-
-def _inherited_ignores(root: Path) -> _Ignores:
-    """The rules of the folders above, where the root lies inside a repository."""
-    top = next((folder for folder in (root, *root.parents) if os.path.exists(folder / ".git")), root)  # noqa: PTH110
-    ignores = _with_ignores(top, (), ".git/info/exclude")
-    for folder in reversed(root.parents):
-        if folder.is_relative_to(top):
-            ignores = _with_ignores(folder, ignores)
-    return ignores
-
-
-def _with_ignores(folder: Path, ignores: _Ignores, name: str = ".gitignore") -> _Ignores:
-    with suppress(OSError):
-        if (folder / name).is_file():
-            lines = (folder / name).read_text(encoding="utf-8-sig", errors="replace").splitlines()
-            return (str(folder), _compiled(lines)), *ignores
-    return ignores
-
-
-def _compiled(lines: Iterable[str]) -> GitIgnoreSpec:
-    spec = GitIgnoreSpec([])
-    for line in lines:
-        with suppress(ValueError):  # git skips a malformed line too, and heeds the others
-            spec += GitIgnoreSpec.from_lines([line])
-    return spec
-
-
-def _ignored(path: str, ignores: _Ignores) -> bool:
-    verdicts = (spec.check_file(path[len(folder) :]).include for folder, spec in ignores)
-    return next((verdict for verdict in verdicts if verdict is not None), False)
+    except UnicodeDecodeError:
+        raise OnwordError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise OnwordError(f"{path} cannot be read: {error.strerror}.") from None
+    if "\0" in text:
+        raise OnwordError(f"{path} holds NUL bytes, so it is binary or not UTF-8 text. Save it as UTF-8.")
+    return text

@@ -1,50 +1,72 @@
 """Teaches personal memory from files that the user has already written."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
 from onword.errors import OnwordError
-from onword.files.walking import MAX_FILE_BYTES, Exclusions, prose_files, read_prose
+from onword.files import places
+from onword.files.exclusions import Exclusions
+from onword.files.walking import Walk, read_prose
 from onword.memory.store import Store
 from onword.memory.typing import count_ngrams
-from onword.models import manifest
-from onword.models.model import Model
-from onword.text import formats, tokens
+from onword.models.vocabulary import Vocabulary
+from onword.text import formats, masks, tokens
+
+_Text = tuple[Path, str, formats.Format]
 
 
 def learn(
-    paths: Sequence[Path], exclude: Sequence[str], store: Store, model: str | None = None
+    paths: Sequence[Path], exclude: Sequence[str], store: Store, vocabulary: Vocabulary, warn: Callable[[str], None]
 ) -> tuple[int, int, int]:
     """Returns how many files and words were learned, and how many files had been learned before."""
-    vocabulary = Model.load(manifest.locate(model)).vocabulary
     paths = [path.absolute() for path in paths]
-    excluded = Exclusions(exclude, [path for path in paths if path.is_dir()])
+    folders = [path for path in paths if path.is_dir()]
+    excluded = Exclusions(exclude, folders)
     named = [_named_file(path, excluded) for path in paths if not path.is_dir()]  # refused before anything is stored
-    files = words = known = 0
-    for text, format in chain(named, _texts_under(paths, excluded)):
-        found = vocabulary.tokenize(formats.mask_text(formats.own_writing(text, format), format))
-        if store.add(count_ngrams(found, vocabulary), source=" ".join(found)):
-            files, words = files + 1, words + sum(tokens.is_word(token.lstrip(tokens.OPENER)) for token in found)
-        else:
-            known += 1
-    return files, words, known
+    learned = [_learn_text(*text, store, vocabulary) for text in chain(named, _texts_under(folders, excluded, warn))]
+    return len(learned) - learned.count(None), sum(filter(None, learned)), learned.count(None)
 
 
-def _named_file(path: Path, excluded: Exclusions) -> tuple[str, formats.Format]:
-    if path in excluded:
-        raise OnwordError(f"{path} is excluded, or is a kind of file that usually holds secrets. Nothing was learned.")
-    if (format := formats.for_path(path)) is None:
-        raise OnwordError(f"{path} is in no format that Onword knows by its name. Nothing was learned.")
-    if path.stat().st_size > MAX_FILE_BYTES or (text := read_prose(path)) is None:
-        raise OnwordError(
-            f"{path} is not readable UTF-8 text of at most {MAX_FILE_BYTES:,} bytes. Nothing was learned."
-        )
-    return text, format
+def _learn_text(path: Path, text: str, format: formats.Format, store: Store, vocabulary: Vocabulary) -> int | None:
+    """How many words were new; None if none was. A file that has grown counts only for its new lines."""
+    lines = formats.mask_text(formats.own_writing(text, format), format).split("\n")
+    prose = {n: " ".join(words) for n, line in enumerate(lines) if (words := tokens.WORD.findall(line))}
+    seen: Counter[str] = Counter()
+    parts = []
+    for line in prose.values():
+        seen[line] += 1
+        parts.append(f"{places.real(path)}\n{seen[line]}\n{line}")
+    found: list[Counter[str]] = []
+
+    def count(is_new: list[bool]) -> Counter[str]:
+        new = {n for n, verdict in zip(prose, is_new, strict=True) if verdict}
+        old = [masks.CODE if n in new else line for n, line in enumerate(lines)] if len(new) < len(prose) else []
+        now, before = (count_ngrams(vocabulary.tokenize("\n".join(part)), vocabulary) for part in (lines, old))
+        found.append(now - before)
+        return found[0]
+
+    if not store.learn(" ".join(prose.values()), parts, count):
+        return None if prose else 0
+    return sum(times for gram, times in found[0].items() if " " not in gram and tokens.is_word(gram))
 
 
-def _texts_under(paths: Sequence[Path], excluded: Exclusions) -> Iterator[tuple[str, formats.Format]]:
-    for folder in filter(Path.is_dir, paths):
-        for file in sorted(prose_files(folder, excluded), key=lambda file: file.path):
-            if file.size <= MAX_FILE_BYTES and (text := read_prose(file.path)):
-                yield text, file.format
+def _named_file(path: Path, excluded: Exclusions) -> _Text:
+    try:
+        if path in excluded or places.private_among([path], ()):
+            raise OnwordError(f"{path} is excluded, is ignored by git, or has a name that suggests secrets.")
+        if (format := formats.for_path(path)) is None:
+            raise OnwordError(f"{path} is in no format that Onword knows by its name.")
+        return path, read_prose(path), format
+    except OnwordError as error:
+        raise OnwordError(f"{error} Nothing was learned.") from None
+
+
+def _texts_under(folders: Sequence[Path], excluded: Exclusions, warn: Callable[[str], None]) -> Iterator[_Text]:
+    walk = Walk(excluded, on_error=lambda error: warn(f"Skipped: {error.filename} cannot be read: {error.strerror}."))
+    for file in (file for folder in folders for file in walk.prose_files(folder)):
+        try:
+            yield file.path, read_prose(file.path), file.format
+        except OnwordError as error:
+            warn(f"Skipped: {error}")

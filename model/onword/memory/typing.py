@@ -1,16 +1,17 @@
 """Tells what the user typed from what was opened, pasted or reloaded, and counts it once."""
 
 import re
+import time
 from collections import Counter, deque
 from collections.abc import Iterable
 
 from onword.documents.document import Document
-from onword.documents.lexicon import Lexicon
 from onword.models.vocabulary import Vocabulary, fold
 from onword.text import formats, masks, tokens
 
 FOREIGN, REMEMBERED, FRESH = b"\0", b"\1", b"\2"
 LONGEST = 3
+QUICK_KEYS = 3  # that an editor may send as one edit
 MAX_MOVED = 100_000  # characters
 _CHUNK = re.compile(r"[^\s\x03-\x06]+")
 
@@ -31,19 +32,18 @@ def count_ngrams(found: Iterable[str], vocabulary: Vocabulary) -> Counter[str]:
 class Typing:
     """One mark for each character of a document."""
 
-    def __init__(self, document: Document, lexicon: Lexicon) -> None:
-        self._document, self._lexicon = document, lexicon
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.saved_at = 0.0
         self._marks = bytearray()  # only up to the last typed character
         self._cursor = -1
         self._waiting = False  # the last save left out the word at the cursor, and no edit has followed
         self._cut: dict[str, deque[bytes]] = {}  # the marks of the words removed since a letter was typed
 
-    def edit(self, start: int, end: int, text: str, offered: str, remembering: bool) -> None:
+    def edit(self, start: int, end: int, text: str, offered: Iterable[str], remembering: bool) -> None:
         """Call this before the document changes. Text that is only moved or rewrapped keeps its marks."""
         if start < len(self._marks) and end - start <= MAX_MOVED:
-            old = bytes(self._marks[start:end]).ljust(end - start, FOREIGN)
-            for word in tokens.WORD.finditer(self._document.buffer.slice(start, end)):
-                self._cut.setdefault(word[0], deque()).append(old[word.start() : word.end()])
+            self._note_cut(self, start, end)
         marks = self._moved(text) if 1 < len(text) <= MAX_MOVED and self._cut else None
         if marks is None:
             typed = remembering and self._is_typing(start, end, text, offered)
@@ -55,12 +55,31 @@ class Typing:
             self._marks[start:end] = marks
         self._cursor, self._waiting = start + len(text), False
 
-    def _is_typing(self, start: int, end: int, text: str, offered: str) -> bool:
-        """One word at most, or some of the text that was `offered`. Away from the cursor, only a letter may replace."""
-        piece = text.strip()
-        small = len(piece) <= tokens.MAX_WORD and len(tokens.WORD.findall(piece)) <= 1
-        at_cursor = start == end or len(piece) <= 1 or start <= self._cursor <= end
-        return end - start <= tokens.MAX_WORD and at_cursor and (small or piece in offered)
+    def inherit(self, other: "Typing") -> bool:
+        """Take over what was typed in another document, if this one has nearly the same words and no typing yet."""
+        size, own_size = len(other.document.buffer), len(self.document.buffer)
+        if self._marks or FRESH not in other._marks or not 0.8 * size <= own_size <= min(1.25 * size + 2, MAX_MOVED):
+            return False
+        self._note_cut(other, 0, size)
+        marks = self._moved(self.document.buffer.text)
+        self._cut.clear()
+        if marks:
+            self._marks, other._marks = bytearray(marks), bytearray()
+        return bool(marks)
+
+    def _note_cut(self, source: "Typing", start: int, end: int) -> None:
+        old = bytes(source._marks[start:end]).ljust(end - start, FOREIGN)
+        for word in tokens.WORD.finditer(source.document.buffer.slice(start, end)):
+            self._cut.setdefault(word[0], deque()).append(old[word.start() : word.end()])
+
+    def _is_typing(self, start: int, end: int, text: str, offered: Iterable[str]) -> bool:
+        """A key, a few quick keys at the cursor, or some text that was `offered`. Even one word may be a paste."""
+        piece, at_cursor = text.strip(), start <= self._cursor <= end
+        if end - start > tokens.MAX_WORD:
+            return False
+        if len(piece) <= (QUICK_KEYS if at_cursor else 1):
+            return True
+        return (at_cursor or start == end) and any(piece in suggestion for suggestion in offered)
 
     def _moved(self, text: str) -> bytes | None:
         """The marks of text whose words were nearly all just removed."""
@@ -75,7 +94,11 @@ class Typing:
 
     def take(self) -> Counter[str]:
         """The n-grams that were typed since the last call."""
-        document, buffer = self._document, self._document.buffer
+        self.saved_at = time.time()
+        return self._take()
+
+    def _take(self) -> Counter[str]:
+        document, buffer = self.document, self.document.buffer
         counts: Counter[str] = Counter()
         at = self._marks.find(FRESH)
         while at >= 0 and not document.settled:
@@ -90,13 +113,13 @@ class Typing:
     def take_last_word(self) -> Counter[str]:
         """A word that was saved and then left as it was, such as the name that ends a mail, is whole after all."""
         self._cursor = -1
-        return self.take() if self._waiting else Counter()
+        return self._take() if self._waiting else Counter()
 
     def _take_block(self, index: int, start: int, end: int) -> Counter[str]:
         """What the block's typed text holds, less what it held at the last save."""
-        masked, marks = self._document.masked(index), bytes(self._marks[start:end]).ljust(end - start, FOREIGN)
+        masked, marks = self.document.masked(index), bytes(self._marks[start:end]).ljust(end - start, FOREIGN)
         self._marks[start:end] = self._marks[start:end].replace(FRESH, REMEMBERED)
-        unquoted = formats.own_writing(self._document.buffer.blocks[index].text, self._document.format)
+        unquoted = formats.own_writing(self.document.buffer.blocks[index].text, self.document.format)
         now, before = list(masked), list(masked)
         for chunk in _CHUNK.finditer(masked):
             words = [word.span() for word in tokens.WORD.finditer(masked, *chunk.span())] or [chunk.span()]
@@ -110,13 +133,13 @@ class Typing:
             for copy, hidden in ((now, FOREIGN in own or waits), (before, FOREIGN in own or FRESH in own)):
                 if hidden:
                     copy[first:stop] = masks.CODE * (stop - first)
-        vocabulary = self._lexicon.vocabulary
+        vocabulary = self.document.lexicon.vocabulary
         counts = [count_ngrams(vocabulary.tokenize("".join(copy)), vocabulary) for copy in (now, before)]
         return counts[0] - counts[1]
 
     def _is_whole(self, word: str) -> bool:
         """Whether it is a common word, and commoner than any that it begins: "the" is, and "pro" is not."""
         key = fold(tokens.normal_form(word))
-        common = self._lexicon.vocabulary.common
-        commonest = int(self._lexicon.starting_with(key).min(initial=common))
-        return commonest < common and fold(self._lexicon.words[commonest]) == key
+        common = self.document.lexicon.vocabulary.common
+        commonest = int(self.document.lexicon.starting_with(key).min(initial=common))
+        return commonest < common and fold(self.document.lexicon.words[commonest]) == key

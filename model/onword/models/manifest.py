@@ -1,6 +1,7 @@
 """A model folder's `model.json`: its format version, its parts, and how it was trained."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
@@ -17,8 +18,8 @@ BUNDLED = Path(__file__).parents[1] / "english"
 
 
 def locate(model: str | Path | None) -> Path:
-    """The folder of a model; `english`, or none, names the bundled one."""
-    return BUNDLED if model in (None, "", "english") else Path(model or "").expanduser()
+    """The folder of a model; `english`, or none, names the bundled one. `~nobody` is left as it is."""
+    return BUNDLED if model in (None, "", "english") else Path(os.path.expanduser(model or ""))  # noqa: PTH111
 
 
 @contextmanager
@@ -79,7 +80,7 @@ class Manifest:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        if not (folder / FILE).is_file():
+        if not os.path.isfile(folder / FILE):  # noqa: PTH113 (pathlib raises for some bad names)
             raise OnwordError(f"There is no model in {folder}: {FILE} is missing. `onword train` makes one.")
         with reading(folder):
             fields = json.loads((folder / FILE).read_bytes())

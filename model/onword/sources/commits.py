@@ -9,10 +9,10 @@ import numpy as np
 
 from onword.background import Background
 from onword.documents.lexicon import Lexicon
-from onword.files import git
-from onword.files.walking import Exclusions
+from onword.files import history
+from onword.files.exclusions import Exclusions
+from onword.sources.bulk import ids_of_text
 from onword.sources.counts import Counts
-from onword.sources.workspace import encode
 from onword.text import formats, tokens
 from onword.text.secrets import looks_secret, mask_labelled
 
@@ -32,27 +32,27 @@ class Commits:
 
     def prepare(self, folder: Path) -> None:
         """Read the log ahead of need, so that a message's first words have it."""
-        self._background.start("log", lambda: self._read_log(folder))
+        self._background.start(f"log of {folder}", lambda: self._read_log(folder))
 
     def refresh(self, folder: Path, excluded: Exclusions, force: bool = False) -> None:
         if force or folder != self._folder or time.monotonic() - self._read_at > FRESH_SECONDS:
             self._folder, self._read_at = folder, time.monotonic()
-            self._background.start("changes", lambda: self._read_staged(folder, excluded))
+            self._background.start(f"changes in {folder}", lambda: self._read_staged(folder, excluded))
             self.prepare(folder)
 
     def _read_log(self, folder: Path) -> None:
-        if (head := git.head(folder)) != self._head:
+        if (head := history.head(folder)) != self._head:
             format = formats.for_language("gitcommit")
             assert format
             ids = b"".join(
-                encode(text, format, self._lexicon, self._background) for text in git.recent_messages(folder)
+                ids_of_text(text, format, self._lexicon, self._background) for text in history.recent_messages(folder)
             )
             self.log, self._head = Counts.of_stream(np.frombuffer(ids, np.int32)) if ids else None, head
 
     def _read_staged(self, folder: Path, excluded: Exclusions) -> None:
         """The commonest words and names, each apart: lines of code make no phrases."""
         words: Counter[str] = Counter()
-        for line in mask_labelled(git.staged_changes(folder, excluded)).splitlines():
+        for line in mask_labelled(history.staged_changes(folder, excluded)).splitlines():
             self._background.give_way()
             # Secrets are judged whole, before a name such as `cache.evict(key)` is taken apart.
             chunks = (chunk for chunk in line.split() if not looks_secret(chunk) and "://" not in chunk)

@@ -39,14 +39,14 @@ class Reading(NamedTuple):
 
 class NetworkReader:
     def __init__(self, runner: Runner, lexicon: Lexicon) -> None:
-        self._runner, self._lexicon = runner, lexicon
+        self._runner, self.lexicon = runner, lexicon
         self._ids = np.zeros(0, np.int32)
         self._vectors = np.zeros((2 * HISTORY + MAX_STEPS, runner.definition.output_width), np.float32)
         self._lengths = np.zeros(len(self._vectors), np.float32)  # the vectors are stored with length one
         self._states: dict[int, Any] = {}  # by the number of tokens read
 
     def fresh(self) -> NetworkReader:
-        return NetworkReader(self._runner, self._lexicon)
+        return NetworkReader(self._runner, self.lexicon)
 
     def follow(self, context: Ids) -> bool:
         """Read on to the end of the context. After a jump only its last words are read, and the answer is False."""
@@ -94,7 +94,7 @@ class NetworkReader:
         return [Votes(name, self._ids[1:], np.exp(distance * np.float32(factor))) for name, factor in SHARPNESS.items()]
 
     def _step(self, ids: Ids, state: Any) -> tuple[Floats, Any]:
-        return self._runner.read(self._lexicon.closed(ids, self._runner.definition.words), state)
+        return self._runner.read(self.lexicon.closed(ids, self._runner.definition.words), state)
 
     def _reading(self, vector: Floats, state: Any) -> Reading:
         return Reading(self, vector, state, self._runner.probabilities(vector))

@@ -48,12 +48,14 @@ def best_words(
     suffix: Suffix | None = None,
 ) -> list[Choice]:  # fmt: skip
     """Whole words that would change the text. A long one saves more keys than a slightly likelier short one."""
-    words, spelt = [], set()
+    words, spelt = [], dict[str, Choice]()
     as_it_is = typed + (suffix.letters if suffix and suffix.is_mid_word else "")
     for choice in choices:
-        # One that does not begin as typed may be a likelier word again, in another case.
-        if tokens.is_word(choice.text) and (choice.text.startswith(typed) or choice.text.lower() not in spelt):
-            spelt.add(choice.text.lower())
+        likelier = spelt.get(choice.text.lower())
+        if likelier and not choice.text.startswith(typed) and allows(prediction, likelier, typed):
+            continue  # the same word again, in a case that was not typed
+        if tokens.is_word(choice.text):
+            spelt[choice.text.lower()] = choice
             if choice.text != as_it_is and choice.text != typed:
                 words.append(choice)
     if suffix and suffix.is_mid_word:  # the letters after the cursor are evidence too

@@ -159,3 +159,6 @@ def holds_secrets(path: PurePath) -> bool:
     """Whether a file's name or folder says that it must not be read. The file itself is not touched."""
     name = path.name.lower().strip("#~")  # editors' backups
     return bool(_SECRET_FILE.fullmatch(name) or _SECRET_FOLDER.search(path.as_posix().lower()))
+
+
+suggests_secrets = holds_secrets

@@ -42,5 +42,7 @@ def path_of(uri: str) -> Path | None:
     if parts.scheme == "vscode-scm":  # the commit box names its repository in its query
         root = next(map(path_of, parse_qs(unquote(parts.query)).get("rootUri", [])), None)
         return root and root / "COMMIT_EDITMSG"
-    path = Path(to_fs_path(uri) or unquote(parts.path))
+    if not parts.path.startswith("/"):
+        return None
+    path = Path(to_fs_path(uri if parts.scheme == "file" else f"file://{parts.path}") or "")  # with its drive, if any
     return path if path.name and "\0" not in str(path) and path.is_absolute() else None

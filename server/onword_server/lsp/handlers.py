@@ -19,7 +19,8 @@ OF_EVERY_KEY = (types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_COMPLETION, 
 
 
 def initialize(ls: Server, params: types.InitializeParams) -> None:
-    ls.options = settings.section(params.initialization_options)
+    given = params.initialization_options
+    ls.options = settings.section(given) or (given if isinstance(given, dict) else {})
     if params.process_id:
         exit_with(params.process_id)
 
@@ -31,19 +32,20 @@ def initialized(ls: Server, _: types.InitializedParams) -> None:
         registration = types.Registration("settings", types.WORKSPACE_DID_CHANGE_CONFIGURATION, {"section": "onword"})
         ls.client_register_capability(types.RegistrationParams([registration]))
     if not _ask_for_settings(ls):
-        ls.configure({})
+        ls.configure()
 
 
 def shutdown(ls: Server, _: None) -> None:
     """Editors quit without closing their files, and memory may still be owed a word."""
-    ls.detach_all()
+    ls.close_all()
 
 
 def did_change_configuration(ls: Server, params: types.DidChangeConfigurationParams) -> None:
-    if given := settings.section(params.settings):
+    """A notification without our settings, such as another server's, changes none of them."""
+    if (given := settings.section(params.settings)) is not None:
         ls.configure(given)
-    elif not _ask_for_settings(ls):
-        ls.configure({})
+    else:
+        _ask_for_settings(ls)
 
 
 def _ask_for_settings(ls: Server) -> bool:
@@ -54,7 +56,8 @@ def _ask_for_settings(ls: Server) -> bool:
 
     def apply(_: object) -> None:
         if not answer.cancelled():
-            ls.configure(settings.section(answer.result()[0]) if not answer.exception() and answer.result() else {})
+            given = answer.result()[0] if not answer.exception() and answer.result() else None
+            ls.configure(settings.section(given) or settings.section({"onword": given}))
 
     answer.add_done_callback(apply)
     return True

@@ -19,5 +19,6 @@ def serve() -> NoReturn:
     handlers.register(server)
     features = server.protocol.fm.features
     transport = Transport({method: features[method] for method in handlers.OF_EVERY_KEY}, server.protocol.fm.converter)
-    # Nothing is left to write, and a thread that is importing torch would hold up a normal exit.
-    os._exit(transport.run(server.protocol, server.foreground))
+    code = transport.run(server.protocol, server.foreground)
+    server.close_all()
+    os._exit(code)  # a thread that is importing a runtime would hold up a normal exit

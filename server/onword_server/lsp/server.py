@@ -22,6 +22,7 @@ from onword_server.lsp.files import OpenFile, path_of
 
 log = logging.getLogger("onword")
 STATUS = "onword/status"
+_READING = ("workspace", "exclude", "disabled_languages")  # the settings that say which files are read
 
 
 class Server(LanguageServer):
@@ -31,6 +32,7 @@ class Server(LanguageServer):
             del self.protocol.fm.builtin_features[method]
         self.warn = functools.cache(self._show)
         self.options: dict[str, Any] = {}  # from `initialize`; later settings lie on top of them
+        self._given: dict[str, Any] = {}
         self.settings = settings.Settings()
         self.predictor: Predictor | None = None
         self.files: dict[str, OpenFile] = {}
@@ -46,8 +48,11 @@ class Server(LanguageServer):
     def foreground(self) -> AbstractContextManager[None]:
         return self.predictor.background.foreground() if self.predictor else nullcontext()
 
-    def configure(self, given: dict[str, Any]) -> None:
-        old, new = self.settings, settings.parse(self.options | given, self.warn)
+    def configure(self, given: dict[str, Any] | None = None, only: OpenFile | None = None) -> None:
+        """None keeps the settings that were last given. With `only`, no other text is read."""
+        self._given = self._given if given is None else given
+        wary = {"workspace": False, "memory": False} if only else {}
+        old, new = self.settings, settings.parse([self.options, self._given, wary], self.settings, self.warn)
         self.settings = new
         reload = not self._started or (new.model, new.device) != (old.model, old.device)
         if reload:
@@ -55,9 +60,9 @@ class Server(LanguageServer):
         if self.predictor:
             if reload or new.memory != old.memory:
                 self.predictor.desk.set_memory(new.memory)
-            if reload or (new.workspace, new.exclude) != (old.workspace, old.exclude):
+            if reload or any(getattr(new, name) != getattr(old, name) for name in _READING):
                 self.read_workspace()
-        for file in self.files.values():
+        for file in [only] if only else self.files.values():
             self.attach(file)
         self._started = True
         self._announce()
@@ -67,7 +72,10 @@ class Server(LanguageServer):
         folders: list[Path] = [path for uri in uris if uri.startswith("file:") and (path := path_of(uri))]
         if self.predictor:
             git = self.settings.workspace and self.options.get("trusted") is not False
-            self.predictor.desk.set_workspace(folders, self.settings.exclude, files=self.settings.workspace, git=git)
+            now = self.settings
+            self.predictor.desk.set_workspace(
+                folders, now.exclude, files=now.workspace, git=git, disabled_languages=now.disabled_languages
+            )
 
     def attach(self, file: OpenFile) -> None:
         """Put the file on the predictor's desk or take it off, as the settings and its size now demand."""
@@ -88,24 +96,29 @@ class Server(LanguageServer):
             self.predictor.desk.close(file.document)
         file.document = None
 
-    def detach_all(self) -> None:
+    def close_all(self) -> None:
+        if self.predictor:
+            self.predictor.desk.close_all()
         for file in self.files.values():
-            self.detach(file)
+            file.document = None
 
     def file(self, uri: str) -> OpenFile | None:
-        if not self._started:
-            self.configure({})  # the client has not sent its settings yet, and a key does not wait
-        return self.files.get(uri)
+        file = self.files.get(uri)
+        if file and not self._started:
+            self.configure(only=file)  # the client has not sent its settings yet, and a key does not wait
+        return file
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         """To the log alone: a message on each key would be worse than the fault."""
         log.error("%s", describe(sys.exception() or error))
 
     def _load(self) -> None:
-        self.detach_all()
+        self.close_all()
         if self.predictor:
             self.predictor.background.stop()
         self.predictor, self._started = None, False
+        gc.unfreeze()  # or the last predictor would never be freed
+        gc.collect(2 if self._announced else 0)
         self._begin_progress()
         try:
             model, device = self.settings.model, self.settings.device
@@ -137,7 +150,7 @@ class Server(LanguageServer):
             if self.options.get("statusNotifications"):
                 self.protocol.notify(STATUS, status._asdict())
             if status.ready:
-                gc.freeze()  # or each full collection would walk all of torch, in the middle of a key
+                gc.freeze()  # or each full collection would walk all that is loaded, in the middle of a key
                 if self._loading:
                     self.work_done_progress.end(self._loading, types.WorkDoneProgressEnd())
                 self._loading = None

@@ -1,9 +1,9 @@
-"""The server's settings, checked one by one so that a bad one costs only itself."""
+"""The server's settings, checked one by one so that a bad one costs only itself, and never a guard."""
 
 import difflib
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -37,6 +37,7 @@ def _is_language_map(value: Any) -> bool:
     return isinstance(value, dict) and all(isinstance(to, str) and formats.for_language(to) for to in value.values())
 
 
+_SWITCHES_THAT_GUARD = ("enabled", "workspace", "memory")  # a bad value must not turn one on
 _SWITCH = ("true or false", lambda value: isinstance(value, bool))
 _RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "disabled_languages": ("a list of language ids", _is_texts),
@@ -51,15 +52,20 @@ _RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
 NAMES = {re.sub("_(.)", lambda match: match[1].upper(), setting.name): setting.name for setting in fields(Settings)}
 
 
-def section(given: Any) -> dict[str, Any]:
-    """Our settings out of what a client sent, with or without the `onword` key around them."""
-    inner = given.get("onword", given) if isinstance(given, dict) else None
-    return inner if isinstance(inner, dict) else {}
+def section(given: Any) -> dict[str, Any] | None:
+    """Our settings out of what a client sent, with or without the `onword` key around them. None if it has none."""
+    if not isinstance(given, dict):
+        return None
+    if "onword" not in given:
+        return given if given.keys() & NAMES.keys() else None
+    inner = given["onword"]
+    return inner if isinstance(inner, dict) else {} if inner == [] else None  # Lua has one empty table
 
 
-def parse(given: Mapping[str, Any], warn: Callable[[str], None]) -> Settings:
+def parse(layers: Sequence[Mapping[str, Any]], last: Settings, warn: Callable[[str], None]) -> Settings:
+    """Later layers lie on top of earlier ones. `last` is what is in force."""
     values: dict[str, Any] = {}
-    for key, value in given.items():
+    for key, value in (item for layer in layers for item in layer.items() if item[1] is not None):
         if (name := NAMES.get(key)) is None:
             # Clients have settings of their own in the same section, so only a near miss is reported.
             for meant in difflib.get_close_matches(key, NAMES, 1, 0.8):
@@ -67,9 +73,22 @@ def parse(given: Mapping[str, Any], warn: Callable[[str], None]) -> Settings:
             continue
         expected, is_valid = _RULES.get(name, _SWITCH)
         default = getattr(Settings(), name)
-        value = [value] if isinstance(value, str) and default == [] else value
-        if is_valid(value):
-            values[name] = value
-        elif value is not None and not (value in ([], {}) and default in ([], {})):  # Lua has one empty table
-            warn(f"The setting {key} must be {expected}, not {json.dumps(value)}. Using {json.dumps(default)}.")
+        if value in ([], {}) and default in ([], {}):
+            value = default
+        values[name], earlier = [value] if isinstance(value, str) and default == [] else value, values.get(name)
+        if not is_valid(values[name]):
+            if name in _SWITCHES_THAT_GUARD:
+                values[name] = False
+            elif default == []:
+                values[name] = list(dict.fromkeys([*getattr(last, name), *(earlier or ()), *_texts_in(value)]))
+            else:
+                values[name] = default
+            warn(f"The setting {key} must be {expected}, not {json.dumps(value)}. Using {json.dumps(values[name])}.")
     return Settings(**values)
+
+
+def _texts_in(value: Any) -> list[str]:
+    """Whatever a malformed list may have been meant to name."""
+    if isinstance(value, dict | list):
+        return [text for item in value for text in _texts_in(item)]
+    return [value] if isinstance(value, str) else []

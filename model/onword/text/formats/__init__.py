@@ -8,7 +8,7 @@ from onword.text.blocks import split_blocks
 from onword.text.formats import asciidoc, latex, markdown, org, plain, rst, source, typst
 from onword.text.formats.format import Format, make_format
 
-__all__ = ["LANGUAGE_IDS", "Format", "for_language", "for_path", "mask_text", "own_writing"]
+__all__ = ["LANGUAGE_IDS", "Format", "for_language", "for_path", "is_in_language", "mask_text", "own_writing"]
 
 # Language ids (the first is the format's name), file names and extensions in lower case, and the grammar.
 _DOCUMENTS = [
@@ -34,6 +34,7 @@ _COMMITS = [
     )
 ]
 
+_ONE_SUFFIX = {"quarto": ".qmd", "rmd": ".rmd", "rmarkdown": ".rmd"}  # ids for only some of a format's files
 _BY_LANGUAGE: dict[str, Format] = {}
 _BY_FILE: dict[str, Format] = {}
 for _start, _table in ((tokens.DOCUMENT, _DOCUMENTS), (tokens.COMMIT, _COMMITS), (tokens.COMMENT, source.LANGUAGES)):
@@ -51,6 +52,13 @@ def for_language(language_id: str) -> Format | None:
 
 def for_path(path: PurePath) -> Format | None:
     return _BY_FILE.get(path.name.lower()) or _BY_FILE.get(path.suffix.lower())
+
+
+def is_in_language(path: PurePath, language_id: str) -> bool:
+    """Whether an editor might open a file of this name under this id."""
+    if suffix := _ONE_SUFFIX.get(language_id):
+        return path.suffix.lower() == suffix
+    return for_path(path) is for_language(language_id)
 
 
 def mask_text(text: str, format: Format) -> str:

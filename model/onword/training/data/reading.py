@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from onword.errors import OnwordError
+from onword.files.exclusions import Exclusions
 from onword.files.streams import COMPRESSED, open_text
-from onword.files.walking import Exclusions, files_under, prose_format
+from onword.files.walking import Walk, prose_format
 from onword.text import formats, tokens
 
 PIECE = 1_000_000  # characters; a huge file is read in pieces, which end at blank lines
@@ -40,7 +41,11 @@ def input_files(inputs: Iterable[Path], column: str | None) -> list[Path]:
 
     files = []
     for path in inputs:
-        found = sorted(files_under(path.absolute(), Exclusions(), is_wanted)) if path.is_dir() else [path]
+        found = (
+            sorted(file for file, _ in Walk(Exclusions()).files(path.absolute(), is_wanted))
+            if path.is_dir()
+            else [path]
+        )
         if not found:
             raise OnwordError(
                 f"{path} holds no prose files or JSON Lines" + ("." if column else ". For tables, give --column.")
