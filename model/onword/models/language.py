@@ -3,10 +3,10 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import regex
 
@@ -14,7 +14,61 @@ from onword.errors import OnwordError
 
 FILE = "language.toml"
 MAX_ENDINGS = 4
+CAPITALISED = "Capitalised"  # in a pattern, any word that looks like a name
 _SEPARATOR = re.compile(r"[\W\d_]+")
+
+# Words in a row: for each, the words and the names of lists that fit there.
+Pattern = tuple[frozenset[str], ...]
+
+
+class HarmLists:
+    """The table `harm`: named lists of words, and patterns made of them."""
+
+    def __init__(self, table: Mapping[str, Any]) -> None:
+        self._lists: dict[str, list[str]] = {name: text.split() for name, text in table.get("words", {}).items()}
+        self._endings: list[tuple[str, str, str]] = [rule.partition(">") for rule in table.get("forms", "").split()]
+        self.phrases = self._patterns(table.get("phrases", ""))
+        self.groups = self._patterns(table.get("groups", ""))
+        self.verdicts = self._patterns(table.get("verdicts", ""))
+
+    def forms(self, word: str) -> frozenset[str]:
+        """The word without case, and all that it may be an inflection of."""
+        return frozenset(form for form, _ in self._analyses(word))
+
+    def kinds(self, word: str) -> frozenset[str]:
+        """All that stands for the word in a pattern: its forms, their lists, and each list with the word's ending."""
+        kinds = {CAPITALISED} if word.istitle() else set()
+        for form, ending in self._analyses(word):
+            stems = [form[:length] + "*" for length in range(1, len(form) + 1)] if not ending else []
+            names = [name for entry in (form, *stems) for name in self._names.get(entry, ())]
+            kinds |= {form, *names, *(f"{name}+{ending}" for name in names)}
+        return frozenset(kinds)
+
+    def _analyses(self, word: str) -> Iterator[tuple[str, str]]:
+        """Each base form with the ending that was taken off. Of a compound, each part counts too."""
+        word = unicodedata.normalize("NFKC", word).casefold().replace("’", "'").removesuffix("'s")
+        for part in dict.fromkeys((word, word.replace("-", ""), *word.split("-"))):
+            yield part, ""
+            for ending, _, replacement in self._endings:
+                if part.endswith(ending) and len(base := part.removesuffix(ending) + replacement) > 2:
+                    yield base, ending
+
+    @cached_property
+    def _names(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for name, words in self._lists.items():
+            for word in words:
+                names.setdefault(word, []).append(name)
+        return names
+
+    def _patterns(self, text: str) -> list[Pattern]:
+        lines = (line.partition("#")[0].split() for line in text.splitlines())
+        patterns = [tuple(frozenset(slot.split("|")) for slot in line) for line in lines if line]
+        # A misspelt name would switch its rule off without a sign.
+        for item in (item for pattern in patterns for slot in pattern for item in slot):
+            if item[:1].isupper() and item.partition("+")[0] not in (CAPITALISED, *self._lists):
+                raise ValueError(f"harm.words has no list {item}")
+        return patterns
 
 
 class Language:
@@ -29,6 +83,7 @@ class Language:
         self.endings: list[str] = self._keys.get("endings", "").split()
         if len(self.endings) > MAX_ENDINGS:
             raise ValueError(f"there may be {MAX_ENDINGS} endings at most")
+        self.harm = HarmLists(self._keys.get("harm", {}))
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -7,6 +7,7 @@ from onword.mixing.prediction import Choice, Prediction
 from onword.mixing.sources import IN_CONTEXT
 from onword.models.model import Model
 from onword.models.vocabulary import RESERVED, fold
+from onword.suggest.harm import HarmFilter
 from onword.text import tokens
 from onword.text.slips import neighbours
 
@@ -15,19 +16,24 @@ Allows = Callable[[Prediction, Choice, str], bool]
 
 
 class WordFilter:
-    """Keeps back offensive, forgotten and misspelt words, and guesses in a language that the model does not know."""
+    """Keeps back offensive, harmful, forgotten and misspelt words, and guesses in a language that the model lacks."""
 
     def __init__(self, model: Model, is_forgotten: Callable[[str], bool]) -> None:
         self._model, self._is_forgotten = model, is_forgotten
         self._common = set(model.vocabulary.words[: model.vocabulary.common])
         self._names = {word.lower() for word in self._common if word.istitle()}
         self._uses_needed: dict[str, float] = {}
+        self._harm = HarmFilter(model.vocabulary.language.harm)
 
     def allows(self, prediction: Prediction, choice: Choice, typed: str) -> bool:
         word = prediction.lexicon.words[choice.id]
         if word not in self._uses_needed:
             self._uses_needed[word] = self._judge(prediction.lexicon, choice.id)
-        return choice.uses >= self._uses_needed[word] and not self._is_forgotten(choice.text)
+        return (
+            choice.uses >= self._uses_needed[word]
+            and not self._is_forgotten(choice.text)
+            and self._harm.allows(prediction, choice.text, typed)
+        )
 
     def for_list(self, start: Prediction, typed: str) -> Allows:
         if typed or not _is_foreign(start):
@@ -36,12 +42,16 @@ class WordFilter:
 
     def for_ghost(self, start: Prediction) -> Allows:
         """In a foreign language, a word must be the writer's, and have been begun or have followed the last one."""
+        foreign = _is_foreign(start)
 
-        def supported(prediction: Prediction, choice: Choice, typed: str) -> bool:
-            expected = typed or choice.shares[IN_CONTEXT].any()
-            return bool(choice.uses and expected) and self.allows(prediction, choice, typed)
+        def allows(prediction: Prediction, choice: Choice, typed: str) -> bool:
+            if foreign and not (choice.uses and (typed or choice.shares[IN_CONTEXT].any())):
+                return False
+            return self.allows(prediction, choice, typed) and self._harm.allows_ghost(
+                prediction, choice.text, typed, is_first=prediction is start
+            )
 
-        return supported if _is_foreign(start) else self.allows
+        return allows
 
     def _judge(self, lexicon: Lexicon, word_id: int) -> float:
         """How often the writer must have used a word before it is offered: a typo seldom recurs."""
