@@ -68,6 +68,7 @@ class Workspace:
             self._files.scan()
         with self._background.turn():
             (audience, focused, offset), counted, documents = self._focus, self._counted, list(self._documents)
+            audience = Audience.of(focused) if focused else audience  # git may have answered since
         here = [
             d for d in reversed(documents) if d.place == audience.place and (not d.private or d is audience.private)
         ]
