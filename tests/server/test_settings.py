@@ -62,10 +62,10 @@ def test_without_the_guards_all_of_that_is_used(root, home):
         assert {"Aldwyth", "Brannoch", "Dunstable"} <= leaks(server, root, home)
 
 
-@pytest.mark.parametrize("model", ["~models/german", "a\0b", "x" * 5000])
-def test_a_model_that_cannot_be_found_keeps_the_guards(root, home, model):
+@pytest.mark.parametrize("name", ["~models/german", "a\0b", "x" * 5000])
+def test_a_model_that_cannot_be_found_keeps_the_guards(root, home, name):
     with Wire(root) as server:
-        change(server, {"onword": GUARDS | {"model": model}})
+        change(server, {"onword": GUARDS | {"model": name}})
         server.open("untitled:1", "Ask Aldw")
         assert server.words("untitled:1", 0, 8) == []
         assert ["There is no model" in message for message in server.shown] == [True]
