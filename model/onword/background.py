@@ -18,7 +18,7 @@ class Background:
     """
 
     def __init__(self, threads: bool, warn: Callable[[str], None], on_change: Callable[[], None]) -> None:
-        self._threads, self._warn, self._on_change = threads, warn, on_change
+        self.threads, self._warn, self._on_change = threads, warn, on_change
         self._state = threading.RLock()
         self._calm = threading.Event()
         self._calm.set()
@@ -53,14 +53,14 @@ class Background:
             yield
 
     def give_way(self) -> None:
-        if self._threads:
+        if self.threads:
             self._calm.wait()
         if self._stopped:
             raise _Stopped
 
     def start(self, name: str, task: Callable[[], None]) -> None:
         """Run the task. If one of that name is running, the last to be asked for runs after it."""
-        if not self._threads:
+        if not self.threads:
             task()
             return
         with self.foreground(), self._tasks:

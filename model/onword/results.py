@@ -29,3 +29,4 @@ class Status(NamedTuple):
     ready: bool  # loading and indexing have ended, in success or not
     lstm: bool
     device: str
+    large: str | None = None  # the larger model's name, once it is in use

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from onword.errors import OnwordError
-from onword_server.commands import memory, predicting, training
+from onword_server.commands import memory, models, predicting, training
 
 
 class _Commands(click.Group):
@@ -42,12 +42,13 @@ def main(context: click.Context) -> None:
 @main.command()
 @click.option("--stdio", is_flag=True, expose_value=False, help="Accepted for clients that pass it.")
 @click.option("--clientProcessId", hidden=True, expose_value=False)
-def serve() -> None:
+@predicting.model_option
+def serve(model: str | None) -> None:
     """Run the language server on stdio."""
     from onword_server.lsp.main import serve
 
-    serve()
+    serve(model or "")
 
 
-for command in (*predicting.COMMANDS, *memory.COMMANDS, training.train):
+for command in (*predicting.COMMANDS, *memory.COMMANDS, models.model, training.train):
     main.add_command(command)

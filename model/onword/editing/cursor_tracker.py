@@ -10,6 +10,7 @@ import numpy as np
 from onword.background import Background
 from onword.documents.document import Document
 from onword.documents.lexicon import Lexicon
+from onword.editing.large_source import LargeSource
 from onword.errors import OnwordError
 from onword.mixing.evidence import NO_TOKENS, Context
 from onword.mixing.mixer import Mixer
@@ -20,6 +21,7 @@ from onword.network.definition import define_lstm
 from onword.network.devices import GpuFailed
 from onword.network.runner import Runner, load_runner
 from onword.sources.counts import Counts
+from onword.sources.large.words import LargeReading
 from onword.sources.network_reader import NetworkReader
 from onword.text import tokens
 from onword.text.cursor import PROBE, Cursor
@@ -43,6 +45,7 @@ class CursorTracker:
     def __init__(self, mixer: Mixer, background: Background, warn: Callable[[str], None]) -> None:
         self.mixer, self._background, self._warn = mixer, background, warn
         self.runner: Runner | None = None
+        self.large: LargeSource | None = None
         self._progress: WeakKeyDictionary[Document, _Progress] = WeakKeyDictionary()
         self._last: tuple[Hashable, Prediction, int | None] | None = None
 
@@ -63,6 +66,8 @@ class CursorTracker:
         """Its states are lost with it, so the CPU reads each document anew."""
         with self._background.foreground():
             self._warn(str(error))
+            if self.large and self.large.reader:
+                self.large.recover(error)
             self.runner = self._last = None
             self._progress.clear()
             self._background.start("model", lambda: self.load_network("cpu"))
@@ -80,18 +85,30 @@ class CursorTracker:
         if self.runner and not (progress and progress.reader.lexicon is lexicon):
             progress = self._progress[document] = _Progress(NetworkReader(self.runner, lexicon))
         key = (id(lexicon), cursor.before, cursor.lead, cursor.after, near, document.format, extra, tuple(tables))
-        if self._last is None or self._last[0] != (key, progress and progress.reader):
+        if self.large:
+            self.large.begin_key()
+        if self._last and self._last[0] == (key, progress and progress.reader):
+            _, prediction, following = self._last
+            # A larger model may have been too late for this word's first letters.
+            if not prediction.context.large and (
+                large := self._ask_large(document, offset, cursor, prediction.context)
+            ):
+                prediction = Prediction(self.mixer, lexicon, prediction.context._replace(large=large))
+        else:
             tokenize = lexicon.vocabulary.tokenize
             # The probe stands for the word being typed, and draws out the break that may lead up to it.
             head = tokenize(f"{cursor.before}{cursor.lead}{PROBE}")[:-1]
             before = _joined(lexicon.encode([document.format.start]), near.before, lexicon.encode(head))
             tail = lexicon.encode(tokenize(PROBE + cursor.after)[2:])
             following = int(tail[0]) if len(tail) and lexicon.words[tail[0]] not in tokens.BREAKS else None
-            prediction = self._predict(
-                lexicon, Context(before, _joined(tail, near.after, extra), tuple(tables)), progress
-            )
-            self._last = ((key, progress and progress.reader), prediction, following)
-        return AtCursor(cursor, *self._last[1:])
+            context = Context(before, _joined(tail, near.after, extra), tuple(tables))
+            context = context._replace(large=self._ask_large(document, offset, cursor, context))
+            prediction = self._predict(lexicon, context, progress)
+        self._last = ((key, progress and progress.reader), prediction, following)
+        return AtCursor(cursor, prediction, following)
+
+    def _ask_large(self, document: Document, offset: int, cursor: Cursor, context: Context) -> LargeReading | None:
+        return self.large.reading(document, offset, cursor, context) if self.large else None
 
     def _predict(self, lexicon: Lexicon, context: Context, progress: _Progress | None) -> Prediction:
         if progress:
@@ -100,13 +117,12 @@ class CursorTracker:
                 self._background.start("context", lambda: self._replay(progress))
         reader = progress.reader if progress else None
         # Ghost text has often looked ahead to just this place.
-        if (
-            (ahead := self._last and self._last[1].next)
-            and ahead.lexicon is lexicon
-            and _is_same(ahead.context, context, reader)
-        ):
-            return ahead
-        return Prediction(self.mixer, lexicon, context._replace(reading=reader.reading() if reader else None))
+        ahead = self._last[1].next if self._last else None
+        if not (ahead and ahead.lexicon is lexicon and _is_same(ahead.context, context, reader)):
+            return Prediction(self.mixer, lexicon, context._replace(reading=reader.reading() if reader else None))
+        if context.large or ahead.context.large:  # it did not know then that a space would be typed
+            return Prediction(self.mixer, lexicon, context._replace(reading=ahead.context.reading))
+        return ahead
 
     def _replay(self, progress: _Progress) -> None:
         """Read up to wherever the cursor is by then, and take over from the reader that only glanced."""

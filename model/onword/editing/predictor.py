@@ -11,12 +11,13 @@ from onword.background import Background
 from onword.documents.document import MAX_DOCUMENT, TOO_LARGE, Document
 from onword.documents.lexicon import Lexicon
 from onword.editing.cursor_tracker import AtCursor, CursorTracker
+from onword.editing.large_source import LargeSource
 from onword.editing.open_documents import OpenDocuments
 from onword.errors import OnwordError
 from onword.mixing.mixer import Mixer
-from onword.mixing.prediction import Choice
+from onword.mixing.prediction import Choice, Prediction
 from onword.mixing.sources import GROUPS
-from onword.models import manifest
+from onword.models import large, manifest
 from onword.models.model import Model
 from onword.network import classifier
 from onword.network.devices import GpuFailed
@@ -25,6 +26,7 @@ from onword.results import Candidate, Phrase, Status
 from onword.suggest import corrections, generation, ghost, word_list
 from onword.suggest.filters import WordFilter
 from onword.suggest.insertion import Suffix
+from onword.suggest.new_words import with_spelled_word
 from onword.suggest.shown_ghost import ShownGhost
 from onword.text import casing, formats, tokens
 from onword.text.buffer import Buffer, difference
@@ -66,15 +68,35 @@ class Predictor:
     ) -> None:
         check_choice("device", device, DEVICES)
         self.warn = warn = cache(warn)
+        larger = None
+        if folder := large.locate(model):
+            model = None  # it works beside the bundled one, which goes on alone if need be
+            try:
+                larger = large.LargeModel.load(folder)
+            except OnwordError as error:
+                if not background:
+                    raise
+                warn(str(error))
         self.model = Model.load(manifest.locate(model))
         self.background = Background(background, warn, on_status)
-        self.tracker = CursorTracker(Mixer(self.model), self.background, warn)
+        self.tracker = CursorTracker(
+            Mixer(self.model, self.model.large_gate() if larger else None), self.background, warn
+        )
         self.desk = OpenDocuments(self.model.vocabulary, self.background, warn)
         self.filter = WordFilter(self.model, lambda word: self.desk.memory.forgotten.blocks(word))
         self._scratch: Document | None = None
         self._ghost: ShownGhost | None = None
         self.desk.set_memory(memory)
         self.background.start("model", lambda: self.tracker.load_network(device))
+        if larger:
+            source = self.tracker.large = LargeSource(larger, self.background, warn)
+            self.background.start("large model", lambda: source.load(self.lexicon, device))
+
+    def stop(self) -> None:
+        """End the background work, for good."""
+        self.background.stop()
+        if self.tracker.large:
+            self.tracker.large.stop()
 
     @property
     def lexicon(self) -> Lexicon:
@@ -82,8 +104,12 @@ class Predictor:
 
     @property
     def status(self) -> Status:
-        runner = self.tracker.runner
-        return Status(not self.background.running, runner is not None, runner.device if runner else "cpu")
+        runner, source = self.tracker.runner, self.tracker.large
+        reader = source.reader if source else None
+        ready = not self.background.running and not (reader and reader.busy)
+        return Status(
+            ready, bool(runner), runner.device if runner else "cpu", source.model.name if source and reader else None
+        )
 
     @_surviving_the_gpu
     def suggest(
@@ -98,7 +124,7 @@ class Predictor:
         """The likeliest words at the cursor (by default the end), or with `by_savings` the most useful ones."""
         with self.background.foreground():
             document, offset = self._locate(text, cursor, language)
-            if not document or not (here := self._at(document, offset)):
+            if not document or not (here := self.at(document, offset)):
                 return []
             (_, lead, prefix, letters, _), prediction = here.cursor, here.prediction
             typed = tokens.normal_form(prefix)
@@ -107,7 +133,7 @@ class Predictor:
                 Suffix(prediction, typed, tokens.normal_form(letters)),
             )
             exact = word_list.likeliest(prediction, typed, here.following, n)
-            choices = corrections.with_slips(prediction, typed, exact, allows)
+            choices = with_spelled_word(prediction, typed, corrections.with_slips(prediction, typed, exact, allows))
             candidates = []
             for choice in word_list.best_words(prediction, choices, typed, n, allows, by_savings, suffix):
                 word = self._styled(choice.text, document, offset, prefix)
@@ -118,6 +144,7 @@ class Predictor:
                     Candidate(word, choice.probability, offset - len(prefix), end, lead + word + gap, _shares(choice))
                 )
             self.desk.offered.append(" ".join(candidate.word for candidate in candidates))
+            self._expect(prediction, exact)
             return candidates
 
     @_surviving_the_gpu
@@ -140,7 +167,7 @@ class Predictor:
             conditions = (document, eagerness, word, self.desk.memory.forgotten)
             if self._ghost and (rest := self._ghost.rest(conditions, document.buffer, offset)):
                 return rest
-            here = self._at(document, offset)
+            here = self.at(document, offset)
             if not here or here.cursor.suffix:
                 return None
             _, lead, prefix, _, _ = here.cursor
@@ -149,6 +176,7 @@ class Predictor:
             allows = self.filter.for_ghost(here.prediction)
             writer = ghost.Ghostwriter(here.prediction, allows, here.following, eagerness, closed)
             found = writer.going_on_from(tokens.normal_form(word.strip()), typed) if word else writer.phrase(typed)
+            self._expect(here.prediction, here.prediction.choices(typed))
             if not found:
                 return None
             phrase = Phrase(lead + self._styled(found.text, document, offset, prefix), found.probability)
@@ -161,7 +189,7 @@ class Predictor:
         """What to append to the text so that it goes on for so many words."""
         with self.background.foreground():
             document, offset = self._locate(text + " ", None, "markdown")
-            if not document or not (here := self._at(document, offset)):
+            if not document or not (here := self.at(document, offset)):
                 raise OnwordError("The text ends in code or other markup, so there is no prose to go on from.")
             more = generation.generate(here.prediction, self.filter.allows, words, temperature, Random(seed))
             return self._styled(more if text[-1:].strip() else more.lstrip(), document, offset, "")
@@ -174,7 +202,7 @@ class Predictor:
         with self.background.foreground():
             return classifier.classify(text, format, self.model, self.tracker.runner)
 
-    def _at(self, document: Document, offset: int) -> AtCursor | None:
+    def at(self, document: Document, offset: int) -> AtCursor | None:
         """The prediction at an offset, before filters and styling; None outside prose."""
         return self.tracker.at(document, offset, *self.desk.sources(document, offset))
 
@@ -195,6 +223,10 @@ class Predictor:
         if cursor is not None and not 0 <= cursor <= len(document.buffer):
             raise OnwordError(f"The cursor, {cursor}, lies outside the text of {len(document.buffer)} characters.")
         return document, len(document.buffer) if cursor is None else cursor
+
+    def _expect(self, prediction: Prediction, choices: list[Choice]) -> None:
+        if self.tracker.large and prediction.context.large:
+            self.tracker.large.expect(prediction.context.large, [c.text for c in choices[:4] if tokens.is_word(c.text)])
 
     def _styled(self, text: str, document: Document, offset: int, prefix: str) -> str:
         return casing.styled(text, prefix, curly="'" in text and self.desk.prefers_curly(document, offset))

@@ -14,6 +14,12 @@ def data_folder() -> Path:
     return Path(os.environ.get("ONWORD_HOME") or platformdirs.user_data_dir("onword", appauthor=False)).expanduser()
 
 
+def models_folder() -> Path:
+    """Where larger models lie. They can be fetched again, and hold nothing of the user's."""
+    cache = Path(platformdirs.user_cache_dir("onword", appauthor=False))
+    return Path(os.environ.get("ONWORD_MODELS") or cache / "models").expanduser()
+
+
 def all_data_folders() -> list[Path]:
     """This process's, and those that the same user's sandboxed editors have made."""
     folders = [data_folder()]

@@ -11,6 +11,7 @@ from onword.models.ngram import NGram
 from onword.models.vocabulary import SHAPES, Floats, Ids
 from onword.sources import nearby
 from onword.sources.counts import CONTEXTS, Counts
+from onword.sources.large.words import LargeReading
 from onword.sources.network_reader import Reading
 from onword.text import tokens
 
@@ -24,6 +25,7 @@ class Context(NamedTuple):
     after: Ids = NO_TOKENS  # and past it
     tables: Sequence[Counts] = ()  # of the writer's other text
     reading: Reading | None = None  # the LSTM's, of `before`
+    large: LargeReading | None = None  # a larger model's, of the text itself
     voting: bool = True  # whether the document votes on its own next word
 
 

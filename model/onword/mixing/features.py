@@ -29,6 +29,7 @@ class Rows(NamedTuple):
     recased: Floats  # it would be written in another case than its usual one
     overruled: Floats  # or than the typed one
     letters_left: Floats
+    large: Floats | float  # what `WordChances.describe` says, or 0 without a larger model
 
 
 def _each(what: str, count: int = len(sources.NAMES)) -> list[str]:
@@ -62,6 +63,7 @@ _OF_ROW: list[tuple[list[str], Callable[[Rows], Any]]] = [
     (["overrules the typed case"], lambda r: r.overruled),
     (["fully typed"], lambda r: r.letters_left == 0),
     (["letters left"], lambda r: np.log1p(np.maximum(r.letters_left, 0)) / 2),
+    (["first piece's probability", "share of the first piece", "pieces", "unscored pieces"], lambda r: r.large),
 ]
 _OF_SITUATION: list[tuple[list[str], Callable[[Evidence], Any]]] = [
     (["network in use"], lambda e: e.reading is not None),
@@ -73,6 +75,9 @@ _OF_SITUATION: list[tuple[list[str], Callable[[Evidence], Any]]] = [
     (["rare words expected"], lambda e: log(e.rare + _TINY) / 4),
     (["n-gram's confidence"], lambda e: log(e.ngram.max()) / 2),
     (["network's confidence"], lambda e: log(e.reading.probabilities.max()) / 2 if e.reading else 0),
+    (["large model's confidence"], lambda e: log(e.context.large.confidence + _TINY) / 2 if e.context.large else 0),
+    (["large model's context"], lambda e: log(min(len(e.context.large.ids), 1000)) / 4 if e.context.large else 0),
+    (["space typed"], lambda e: bool(e.context.large and e.context.large.space_typed)),
     (_each("total", sources.COUNTED), lambda e: np.log(e.totals + 0.05) / 4),
 ]
 _OF_TYPED: list[tuple[list[str], Callable[[tuple[str, float]], Any]]] = [  # the letters, and their rough probability

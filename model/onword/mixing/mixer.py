@@ -8,14 +8,15 @@ from onword.models.vocabulary import Floats
 
 
 class Mixer:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, large_gate: Gate | None = None) -> None:
         self.model = model
         self.weights = sources.ROUGH_WEIGHTS if model.manifest.mixes else sources.NGRAM_ALONE
-        self._gate = model.gate and self._arranged(model.gate)
+        self._gates = [gate and self._arranged(gate) for gate in (model.gate, large_gate)]
 
-    def weigh(self, parts: Floats, inputs: Floats) -> Floats:
+    def weigh(self, parts: Floats, inputs: Floats, with_large: bool) -> Floats:
         """Correct each source's part in each word, as [words, sources], by the gate's trust in it."""
-        return parts * self._gate.trust(inputs) if self._gate else parts
+        gate = self._gates[with_large]
+        return parts * gate.trust(inputs) if gate else parts
 
     def _arranged(self, gate: Gate) -> Gate:
         if unknown := ({*gate.features} - {*features.NAMES}) | ({*gate.sources} - {*sources.NAMES}):

@@ -12,8 +12,9 @@ from onword.documents.lexicon import Lexicon
 from onword.mixing import features
 from onword.mixing.evidence import Context, Evidence
 from onword.mixing.mixer import Mixer
-from onword.mixing.sources import ANY_IN_DOCUMENT, ANY_IN_WORKSPACE, LSTM, NGRAM
+from onword.mixing.sources import ANY_IN_DOCUMENT, ANY_IN_WORKSPACE, LARGE, LSTM, NGRAM
 from onword.models.vocabulary import SHAPES, Floats, Ids, fold
+from onword.sources.large.words import WordChances
 from onword.text import casing, tokens
 
 SHORTLIST = 24
@@ -50,6 +51,7 @@ class Prediction:
         self._capital = self.opening and not tokens.may_run_on(evidence.recent)
         self._situation = features.of_situation(evidence)
         self._choices: dict[tuple[str, int], list[Choice]] = {}
+        self._large: dict[bool, WordChances] = {}  # by whether words get a capital
         self.next: Prediction | None = None  # the last result of `after`, as the writer often types just that
 
     def choices(self, prefix: str = "", size: int = SHORTLIST) -> list[Choice]:
@@ -75,18 +77,23 @@ class Prediction:
         counts = self.evidence.counts(np.array([token], np.int32))
         return float(counts[ANY_IN_DOCUMENT, 0] + counts[ANY_IN_WORKSPACE, 0])
 
-    def after(self, token: int, with_network: bool) -> "Prediction":
+    def after(self, choice: Choice, with_network: bool) -> "Prediction":
         """The prediction one token on."""
-        if self.next is None or self.next.context.before[-1] != token:
-            now, ids = self.context, np.array([token], np.int32)
+        if self.next is None or self.next.context.before[-1] != choice.id:
+            now, ids = self.context, np.array([choice.id], np.int32)
             reading = now.reading.after(ids) if now.reading and with_network else None
-            context = now._replace(before=np.concatenate([now.before, ids]), reading=reading)
+            large = (
+                now.large.after(choice.text.replace(tokens.ABBREVIATION_DOT, "."))
+                if now.large and with_network
+                else None
+            )
+            context = now._replace(before=np.concatenate([now.before, ids]), reading=reading, large=large)
             self.next = Prediction(self.mixer, self.lexicon, context)
         return self.next
 
     def alone(self) -> "Prediction":
         """The model's own prediction, here and further on, without the votes of the writer's text."""
-        context = Context(self.context.before, reading=self.context.reading, voting=False)
+        context = Context(self.context.before, reading=self.context.reading, large=self.context.large, voting=False)
         return Prediction(self.mixer, self.lexicon, context)
 
     def spell(self, word: str, prefix: str = "") -> str:
@@ -114,20 +121,33 @@ class Prediction:
             prefix, ids, texts, np.array([*spellings, 0, 0, 0, 0], np.float32).reshape(-1, 4).T, mass
         )
 
+    def _large_chances(self, prefix: str) -> WordChances | None:
+        capital = prefix[0].isupper() if prefix else self._capital
+        if self.context.large and capital not in self._large:
+            self._large[capital] = WordChances(self.context.large, self.rough, capital)
+        return self._large.get(capital)
+
     def _likeliest(self, prefix: str, size: int) -> tuple[Ids, float]:
         """The likeliest words that fit the prefix, and the rough probability of all that do."""
+        large, large_weight = self._large_chances(prefix), self.mixer.weights[LARGE]
         if prefix:
-            ids = self.matching(fold(prefix))
+            ids, capital = self.matching(fold(prefix)), prefix[0].isupper()
             weights = self.rough.take(ids)
-            if not (self.opening and prefix[0].isupper()):
-                weights *= _CASE_ODDS[prefix[0].isupper()].take(self.lexicon.capital.take(ids).view(np.uint8))
+            odds = _CASE_ODDS[capital].take(self.lexicon.capital.take(ids).view(np.uint8))
+            if not (self.opening and capital):
+                weights *= odds
             mass = float(weights.sum())
+            if large:  # it has been asked about the typed case
+                fit = np.float32(1) if capital else odds
+                large.refine(ids, weights * 0.2 + large.values.take(ids) * fit)
+                weights += large_weight * large.values.take(ids) * fit
         else:
             # The commonest words set a floor that spares sorting the whole vocabulary.
-            head = self.rough[len(SHAPES) : 40 * size]
+            mixed = self.rough + large_weight * large.values if large else self.rough
+            head = mixed[len(SHAPES) : 40 * size]
             floor = np.partition(head, -min(size, len(head)))[-min(size, len(head))]
-            ids = np.flatnonzero(self.rough[len(SHAPES) :] >= floor).astype(np.int32) + len(SHAPES)
-            weights, mass = self.rough.take(ids), float(self.rough.sum())
+            ids = np.flatnonzero(mixed[len(SHAPES) :] >= floor).astype(np.int32) + len(SHAPES)
+            weights, mass = mixed.take(ids), float(self.rough.sum())
         best = weights.argpartition(-size)[-size:] if len(ids) > size else np.arange(len(ids))
         return ids[best[weights[best] > 0]], mass
 
@@ -146,14 +166,27 @@ class Prediction:
         chances[NGRAM, -1] = rough[-1] / weights[NGRAM]
         chances[LSTM, -1] = evidence.rare * UNSEEN * 0.1 ** min(len(prefix), 5)
         chances *= fit
+        if large := self._large_chances(prefix):
+            chances[LARGE] = large.values.take(rows) * np.where(overruled, fit, 1)
+            fitting = large.values.take(self.matching(fold(prefix))).sum() if prefix else 1
+            chances[LARGE, -1] = max(fitting - chances[LARGE, :-1].sum(), fitting / 1e3)
         described = features.Rows(
-            evidence, rows, counts, chances, rough / (mass + 1e-9), is_mark, recased, overruled, left
+            evidence,
+            rows,
+            counts,
+            chances,
+            rough / (mass + 1e-9),
+            is_mark,
+            recased,
+            overruled,
+            left,
+            large.describe(rows) if large else 0,
         )
         inputs = features.of_rows(described, self._situation, prefix, mass)
         return Shortlist(ids, texts, counts[ANY_IN_DOCUMENT] + counts[ANY_IN_WORKSPACE], chances.T * weights, inputs)
 
     def _choose(self, found: Shortlist) -> list[Choice]:
-        parts = self.mixer.weigh(found.parts, found.features)
+        parts = self.mixer.weigh(found.parts, found.features, self.context.large is not None)
         parts /= parts.sum() + 1e-30
         choices = map(Choice, found.ids, found.texts, parts.sum(1).tolist(), found.uses.tolist(), parts)
         merged: dict[str, Choice] = {}

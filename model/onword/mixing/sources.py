@@ -33,13 +33,14 @@ SOURCES = (
     # These are models.
     Source("lstm", "lstm", 0.55),
     Source("n-gram", "n-gram", 0.12),
+    Source("large model", "large model", 1.5),
 )
 NAMES = tuple(source.name for source in SOURCES)
 INDEX = {name: index for index, name in enumerate(NAMES)}
 _GROUPS = [source.group for source in SOURCES]
 GROUPS = {group: slice(_GROUPS.index(group), _GROUPS.index(group) + _GROUPS.count(group)) for group in _GROUPS}
 ANY_IN_DOCUMENT, ANY_IN_WORKSPACE = INDEX["document anywhere"], INDEX["workspace anywhere"]
-LSTM, NGRAM = INDEX["lstm"], INDEX["n-gram"]
+LSTM, NGRAM, LARGE = INDEX["lstm"], INDEX["n-gram"], INDEX["large model"]
 COUNTED = LSTM  # how many sources count votes
 IN_CONTEXT = [INDEX["document after 1"], INDEX["workspace after 1"]]  # the word has followed the last one before
 

@@ -9,7 +9,7 @@ from safetensors.numpy import load_file, save
 
 from onword.models.vocabulary import Floats
 
-FILE = "gate.safetensors"
+FILE, LARGE_FILE = "gate.safetensors", "large-gate.safetensors"
 LAYERS = 3
 MAX_LOG_TRUST = 12.0
 

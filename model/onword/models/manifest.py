@@ -23,15 +23,21 @@ def locate(model: str | Path | None) -> Path:
 
 
 @contextmanager
-def reading(folder: Path) -> Iterator[None]:
+def reading(folder: Path, remedy: str = "Copy or train it again.") -> Iterator[None]:
     """Turns whatever a damaged model makes its readers raise into one message."""
     try:
         yield
     except OnwordError:
         raise
     except Exception as error:
-        remedy = "Install Onword again." if folder == BUNDLED else "Copy or train it again."
+        remedy = "Install Onword again." if folder == BUNDLED else remedy
         raise OnwordError(f"The model in {folder} is damaged ({error}). {remedy}") from error
+
+
+def check_sizes(folder: Path, files: dict[str, int]) -> None:
+    for name, size in files.items():
+        if (folder / name).stat().st_size != size:
+            raise ValueError(f"{name} should have {size:,} bytes")
 
 
 @dataclass(frozen=True)
@@ -61,6 +67,7 @@ class Manifest:
     shape: Shape | None = None  # None in a model that has no network
     runs: list[dict[str, Any]] = field(default_factory=list)  # of the network's training, oldest first
     gate: dict[str, Any] | None = None  # the names of its features and sources, and how it was fitted
+    large_gate: dict[str, Any] | None = None  # the same, of the gate that is used beside a larger model
     classifier: dict[str, Any] | None = None
     files: dict[str, int] = field(default_factory=dict)  # name and size in bytes
     format: int = FORMAT  # as it is stored; the other fields are always those of today's format
@@ -91,7 +98,5 @@ class Manifest:
             if format == 1:
                 fields = migrations.manifest_of_format_1(fields)
             manifest = cls(**{**fields, "shape": fields["shape"] and Shape(**fields["shape"])})
-            for name, size in manifest.files.items():
-                if (folder / name).stat().st_size != size:
-                    raise ValueError(f"{name} should have {size:,} bytes")
+            check_sizes(folder, manifest.files)
             return manifest

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from onword.models import gate, language, manifest, migrations
+from onword.models import language, manifest, migrations
+from onword.models.gate import FILE, LARGE_FILE, Gate
 from onword.models.language import Language
 from onword.models.ngram import NGram
 from onword.models.vocabulary import Vocabulary
@@ -18,7 +19,7 @@ class Model:
     manifest: manifest.Manifest
     vocabulary: Vocabulary
     ngram: NGram
-    gate: gate.Gate | None  # None in a baseline, and in training until it is fitted
+    gate: Gate | None  # None in a baseline, and in training until it is fitted
     misspellings: frozenset[str]
 
     @classmethod
@@ -35,9 +36,14 @@ class Model:
                 described,
                 vocabulary,
                 NGram.load(folder, described.ngram["order"]),
-                None if described.gate is None else gate.Gate.load(folder / gate.FILE, described.gate),
+                None if described.gate is None else Gate.load(folder / FILE, described.gate),
                 frozenset((folder / MISSPELLINGS).read_text(encoding="utf-8").split()),
             )
+
+    def large_gate(self) -> Gate | None:
+        record = self.manifest.large_gate
+        with manifest.reading(self.folder):
+            return None if record is None else Gate.load(self.folder / LARGE_FILE, record)
 
 
 def english() -> Language:

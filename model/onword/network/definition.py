@@ -6,7 +6,9 @@ A block's `name` is the start of its weights' names in the model's file.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
+from onword.models.large import TransformerShape
 from onword.models.manifest import Shape
 
 
@@ -27,6 +29,34 @@ class Linear:
 class Lstm:
     name: str
     inputs: int
+    hidden: int
+
+
+@dataclass(frozen=True)
+class RmsNorm:
+    name: str
+    width: int
+    epsilon: float
+
+
+@dataclass(frozen=True)
+class Attention:
+    """Causal, with rotary positions. The heads of a group share their keys and values."""
+
+    name: str
+    width: int
+    heads: int
+    groups: int
+    head_size: int
+    rotation_base: float
+
+
+@dataclass(frozen=True)
+class GatedFeed:
+    """SwiGLU."""
+
+    name: str
+    width: int
     hidden: int
 
 
@@ -55,7 +85,7 @@ class Window:
     blocks: tuple[Block, ...]
 
 
-Block = Norm | Linear | Lstm | Relu | Dropout | Residual | Window
+Block = Norm | Linear | Lstm | RmsNorm | Attention | GatedFeed | Relu | Dropout | Residual | Window
 
 
 @dataclass(frozen=True)
@@ -67,6 +97,12 @@ class Definition:
     blocks: tuple[Block, ...]
     output_width: int
     tied: bool  # the embeddings also score the next token
+    biased: bool = True  # each token's score has a constant added
+
+    @cached_property
+    def attention(self) -> list[Attention]:
+        outer = (block for block in self.blocks if isinstance(block, Residual))
+        return [inner for block in outer for inner in block.blocks if isinstance(inner, Attention)]
 
     @property
     def output_matrix(self) -> str:
@@ -78,6 +114,18 @@ def define_lstm(shape: Shape) -> Definition:
     if shape.window:
         blocks = (Window(shape.window, blocks),)
     return Definition(shape.words, shape.width, blocks, shape.dense or shape.width, shape.tied)
+
+
+def define_transformer(shape: TransformerShape) -> Definition:
+    width, blocks = shape.width, list[Block]()
+    for name in (f"layers.{n}" for n in range(shape.layers)):
+        attention = Attention(
+            f"{name}.attention", width, shape.heads, shape.groups, shape.head_size, shape.rotation_base
+        )
+        for block in (attention, GatedFeed(f"{name}.feed", width, shape.hidden)):
+            blocks.append(Residual((RmsNorm(f"{block.name}_norm", width, shape.epsilon), block)))
+    blocks.append(RmsNorm("norm_out", width, shape.epsilon))
+    return Definition(shape.pieces, width, tuple(blocks), width, shape.tied, biased=False)
 
 
 def _residual_stack(shape: Shape) -> tuple[Block, ...]:

@@ -78,9 +78,14 @@ class Graph:
         options.intra_op_num_threads, options.log_severity_level = threads, 4
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # nothing to fuse
         options.add_session_config_entry("session.force_spinning_stop", "1")  # idle between keys
-        values = [onnxruntime.OrtValue.ortvalue_from_numpy(np.ascontiguousarray(a)) for a in self._arrays.values()]
+        values = [in_place(np.ascontiguousarray(a)) for a in self._arrays.values()]
         options.add_external_initializers(list(self._arrays), values)
         return onnxruntime.InferenceSession(self.serialised(), options, ["CPUExecutionProvider"])
+
+
+def in_place(array: NDArray[Any]) -> Any:
+    """The runtime's view of an array's own memory."""
+    return onnxruntime.OrtValue.ortvalue_from_numpy(array)
 
 
 def _value(name: str, dtype: str) -> bytes:

@@ -17,6 +17,7 @@ class Runner(Protocol):
     def read(self, ids: Ids, state: Any) -> tuple[Floats, Any]:
         """Read tokens on from a state that this runner returned earlier, or from None at the start of a text.
 
+        Any states that were read on from that one earlier may be spoilt by it. A call takes 128 tokens at most.
         Returns, for each token, the vector that predicts the next one; and the state after the last.
         """
 

@@ -29,7 +29,7 @@ class TorchRunner:
     def read(self, ids: Ids, state: Any) -> tuple[Floats, Any]:
         with _on_device():
             embedded = self._network.embedding(torch.tensor(ids[:, None], device=self.device))
-            vectors, state = self._network(embedded, state)
+            vectors, state = (self._network.attend if self.definition.attention else self._network)(embedded, state)
             return vectors[:, 0].cpu().numpy(), state
 
     def probabilities(self, vector: Floats) -> Floats:

@@ -13,15 +13,17 @@ from onword.models.vocabulary import Floats
 
 SCALE = ".scale"  # ends the name of a matrix's scales: one for each row, or for each of a row's equal parts
 Weights = dict[str, NDArray[Any]]
-_TYPES = {"I8": "i1", "F32": "<f4"}
+_TYPES = {"I8": "i1", "F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 
 
-def quantised(tensors: Mapping[str, Floats]) -> Weights:
+def quantised(tensors: Mapping[str, Floats], part: int | None = None) -> Weights:
+    """With a scale for each row or, where they divide it, for each `part` so many columns wide."""
     weights: Weights = dict(tensors)
     for name, matrix in tensors.items():
         if matrix.ndim == 2:
-            scale = weights[name + SCALE] = np.maximum(np.abs(matrix).max(1), np.float32(1e-12)) / 127
-            weights[name] = np.rint(matrix / scale[:, None]).astype(np.int8)
+            parts = matrix.reshape(len(matrix), -1, part) if part and not matrix.shape[1] % part else matrix
+            scale = weights[name + SCALE] = np.maximum(np.abs(parts).max(-1), np.float32(1e-12)) / 127
+            weights[name] = np.rint(parts / scale[..., None]).astype(np.int8).reshape(matrix.shape)
     return weights
 
 
@@ -49,4 +51,5 @@ def mapped(path: Path) -> Weights:
     return {
         name: data[start:][slice(*tensor["data_offsets"])].view(_TYPES[tensor["dtype"]]).reshape(tensor["shape"])
         for name, tensor in json.loads(data[8:start].tobytes()).items()
+        if name != "__metadata__"
     }

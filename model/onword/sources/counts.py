@@ -19,8 +19,9 @@ _Keys = NDArray[np.uint64]
 class Counts:
     """Per context length, sorted keys: a hash of the context above the id of the word that followed."""
 
-    def __init__(self, unigrams: Floats, tables: list[tuple[_Keys, NDArray[np.float16]]]) -> None:
+    def __init__(self, unigrams: Floats, tables: list[tuple[_Keys, NDArray[np.float16]]], stream: Ids) -> None:
         self.unigrams = unigrams
+        self.stream = stream  # the text that was counted; empty for memory, which keeps none
         self.total = float(unigrams.sum())
         self._tables = tables
 
@@ -32,7 +33,7 @@ class Counts:
             hashes = _extend(hashes[1:], stream[:-length])
             if length in CONTEXTS:
                 tables.append(_counted(_keys(hashes, stream[length:])))
-        return cls(np.bincount(stream).astype(np.float32), tables)
+        return cls(np.bincount(stream).astype(np.float32), tables, stream)
 
     @classmethod
     def of_ngrams(cls, ngrams: Sequence[tuple[Ids, Floats]]) -> Self:
@@ -45,7 +46,7 @@ class Counts:
             keys = _keys(hashes, rows[:, -1])
             order = keys.argsort()
             tables.append((keys[order], _compact(counts[order])))
-        return cls(np.bincount(ngrams[0][0][:, 0], ngrams[0][1]).astype(np.float32), tables)
+        return cls(np.bincount(ngrams[0][0][:, 0], ngrams[0][1]).astype(np.float32), tables, np.zeros(0, np.int32))
 
     def votes(self, context: Sequence[int]) -> Iterator[Votes]:
         """The words that followed each ending of the context, and how often, for as long as one matches."""

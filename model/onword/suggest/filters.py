@@ -6,7 +6,7 @@ from onword.documents.lexicon import Lexicon
 from onword.mixing.prediction import Choice, Prediction
 from onword.mixing.sources import IN_CONTEXT
 from onword.models.model import Model
-from onword.models.vocabulary import RESERVED, fold
+from onword.models.vocabulary import RESERVED, SHAPES, fold
 from onword.suggest.harm import HarmFilter
 from onword.text import tokens
 from onword.text.slips import neighbours
@@ -26,9 +26,9 @@ class WordFilter:
         self._harm = HarmFilter(model.vocabulary.language.harm)
 
     def allows(self, prediction: Prediction, choice: Choice, typed: str) -> bool:
-        word = prediction.lexicon.words[choice.id]
+        word = prediction.lexicon.words[choice.id] if choice.id >= len(SHAPES) else choice.text  # a spelled one
         if word not in self._uses_needed:
-            self._uses_needed[word] = self._judge(prediction.lexicon, choice.id)
+            self._uses_needed[word] = self._judge(prediction.lexicon, word, choice.id)
         return (
             choice.uses >= self._uses_needed[word]
             and not self._is_forgotten(choice.text)
@@ -53,14 +53,14 @@ class WordFilter:
 
         return allows
 
-    def _judge(self, lexicon: Lexicon, word_id: int) -> float:
+    def _judge(self, lexicon: Lexicon, word: str, word_id: int) -> float:
         """How often the writer must have used a word before it is offered: a typo seldom recurs."""
-        word, vocabulary = lexicon.words[word_id], self._model.vocabulary
+        vocabulary = self._model.vocabulary
         if vocabulary.language.is_offensive(word):
             return float("inf")
         if word in self._model.misspellings:
             return 3
-        if word_id < len(vocabulary) or not tokens.is_word(word):
+        if word in vocabulary.ids or not tokens.is_word(word):
             return 0
         small = word.lower()
         if word.islower() or word_id in lexicon.only_opening:

@@ -35,5 +35,5 @@ def generate(prediction: Prediction, allows: Allows, words: int, temperature: fl
         words -= choice.text[0].isalpha() and previous != tokens.HYPHEN
         used.add((*history[-2:], choice.id))
         history.append(choice.id)
-        prediction = prediction.after(choice.id, with_network=True)
+        prediction = prediction.after(choice, with_network=True)
     return text

@@ -89,7 +89,7 @@ class Ghostwriter:
     def _likely_tokens(self, last: Choice) -> Iterator[Choice]:
         prediction, pairs = self.prediction, {(int(self.prediction.context.before[-1]), last.id)}
         for step in range(MAX_TOKENS):
-            prediction = prediction.after(last.id, with_network=step < NETWORK_STEPS)
+            prediction = prediction.after(last, with_network=step < NETWORK_STEPS)
             choice = prediction.choices()[0]
             if (last.id, choice.id) in pairs or choice.id == last.id or not self._welcome(prediction, choice, ""):
                 return

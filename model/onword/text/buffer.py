@@ -15,7 +15,7 @@ _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-
 _CHARACTERS, _LINES, _CODE_UNITS = range(3)
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, weakref_slot=True, eq=False)
 class Block:
     text: str
     states: tuple[Hashable, Hashable] | None = None  # the prose finder's, before and after, once it has run

@@ -162,3 +162,7 @@ def holds_secrets(path: PurePath) -> bool:
 
 
 suggests_secrets = holds_secrets
+
+
+def hide(text: str, masked: str) -> str:
+    return mask_labelled(text)

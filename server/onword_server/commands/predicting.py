@@ -13,7 +13,7 @@ from onword.options import DEVICES
 if TYPE_CHECKING:
     from onword import Predictor
 
-model_option = click.option("--model", metavar="DIR", help="A model folder, instead of the bundled English one.")
+model_option = click.option("--model", metavar="MODEL", help="A model's folder, or the name of an added one.")
 device_option = click.option("--device", type=click.Choice(DEVICES), default="auto", help="Where the LSTM runs.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 EXISTING = click.Path(exists=True, path_type=Path)

@@ -26,12 +26,14 @@ _READING = ("workspace", "exclude", "disabled_languages")  # the settings that s
 
 
 class Server(LanguageServer):
-    def __init__(self) -> None:
+    def __init__(self, model: str = "") -> None:
+        """`model` is used wherever the settings name none."""
         super().__init__("onword", version())
         for method in (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE):
             del self.protocol.fm.builtin_features[method]
         self.warn = functools.cache(self._show)
         self.options: dict[str, Any] = {}  # from `initialize`; later settings lie on top of them
+        self._default_model = model
         self._given: dict[str, Any] = {}
         self.settings = settings.Settings()
         self.predictor: Predictor | None = None
@@ -115,13 +117,13 @@ class Server(LanguageServer):
     def _load(self) -> None:
         self.close_all()
         if self.predictor:
-            self.predictor.background.stop()
+            self.predictor.stop()
         self.predictor, self._started = None, False
         gc.unfreeze()  # or the last predictor would never be freed
         gc.collect(2 if self._announced else 0)
         self._begin_progress()
         try:
-            model, device = self.settings.model, self.settings.device
+            model, device = self.settings.model or self._default_model, self.settings.device
             self.predictor = Predictor(model, device, background=True, warn=self.warn, on_status=self._announce)
         except OnwordError as error:
             self._show(str(error), types.MessageType.Error)

@@ -57,21 +57,23 @@ class Typist:
                 reading = reader.reading() if reader and self.random.random() > NO_NETWORK else None
                 after = document[at + self.random.randint(1, 20) :][:4000] if has_after else NO_TOKENS
                 context = Context(document[:at], after, tables, reading)
-                yield from self._keys(Prediction(self.mixer, self.lexicon, context), self.lexicon.words[document[at]])
+                prediction = Prediction(self.mixer, self.lexicon, context)
+                yield from examples_of(prediction, prediction.spell(self.lexicon.words[document[at]]), self.random)
 
-    def _keys(self, prediction: Prediction, word: str) -> Iterator[Example]:
-        text = prediction.spell(word)
-        typed = text.lower() if not prediction.opening and self.random.random() < CARELESS_CASE else text
-        for length in range(len(text) + 1 if tokens.is_word(word) else 1):
-            if self.random.random() < CHANCE_OF_PREFIX[min(length, len(CHANCE_OF_PREFIX) - 1)]:
-                found = prediction.shortlist(typed[:length])
-                right = [spelling == text for spelling in found.texts]
-                spare = SHORTLIST - len(right)
-                yield Example(
-                    np.pad(found.features, ((0, spare), (0, 0))).astype(np.float16),
-                    np.pad(found.parts / found.parts.sum(), ((0, spare), (0, 0))),
-                    np.pad([*right, not any(right)], (0, spare)),
-                )
+
+def examples_of(prediction: Prediction, text: str, random: Random, letters: bool = True) -> Iterator[Example]:
+    """Before the next token, which is written as `text`, and after some of its `letters`."""
+    typed = text.lower() if not prediction.opening and random.random() < CARELESS_CASE else text
+    for length in range(len(text) + 1 if letters and tokens.is_word(text) else 1):
+        if random.random() < CHANCE_OF_PREFIX[min(length, len(CHANCE_OF_PREFIX) - 1)]:
+            found = prediction.shortlist(typed[:length])
+            right = [spelling == text for spelling in found.texts]
+            spare = SHORTLIST - len(right)
+            yield Example(
+                np.pad(found.features, ((0, spare), (0, 0))).astype(np.float16),
+                np.pad(found.parts / found.parts.sum(), ((0, spare), (0, 0))),
+                np.pad([*right, not any(right)], (0, spare)),
+            )
 
 
 def sittings(corpus: Corpus, lexicon: Lexicon) -> list[tuple[list[Ids], list[Ids]]]:

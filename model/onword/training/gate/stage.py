@@ -53,9 +53,13 @@ def collect(model: Model, most: int) -> list[np.ndarray]:
         for sitting in sittings(Corpus.load(model.folder), lexicon):
             yield from typist.sitting(*sitting)
 
+    return columns_of(examples(), most)
+
+
+def columns_of(examples: Iterator[Example], most: int) -> list[np.ndarray]:
     columns: list[np.ndarray] = []
     count = 0
-    for count, example in enumerate(tqdm(islice(examples(), most), "gate", most, unit=" keys", mininterval=1), 1):
+    for count, example in enumerate(tqdm(islice(examples, most), "gate", most, unit=" keys", mininterval=1), 1):
         columns = columns or [np.zeros((most, *part.shape), part.dtype) for part in example]
         for column, part in zip(columns, example, strict=True):
             column[count - 1] = part

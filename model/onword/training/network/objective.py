@@ -31,7 +31,7 @@ class Objective(nn.Module):
         vectors = vectors.flatten(0, 1)
 
         # Dividing by the chance of being drawn makes the sample's posterior that of the full softmax.
-        bias = self.network.bias - self.log_chance
+        bias = self.network.get_parameter("bias") - self.log_chance
         logits = nn.functional.linear(vectors, drawn_rows, bias[drawn])
         column = torch.searchsorted(drawn, targets).clamp(max=self.sample - 1)
         missing = drawn[column] != targets

@@ -66,7 +66,7 @@ def new_network(corpus: Corpus, recipe: NetworkRecipe) -> tuple[Network, Shape]:
     network = Network(define_lstm(shape))
     frequencies = corpus.frequencies()
     with torch.no_grad():
-        network.bias.copy_(torch.from_numpy(frequencies / frequencies.sum()).log())
+        network.get_parameter("bias").copy_(torch.from_numpy(frequencies / frequencies.sum()).log())
         table = network.embedding.weight
         if not shape.tied:
             table *= 0.5 / EMBEDDING_STD  # nothing normalises them, so they are as large as GloVe's
