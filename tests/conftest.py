@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from onword import Predictor
+from onword.network import conversion
 from support import Wire
 
 os.environ["OMP_NUM_THREADS"] = "1"  # on a busy machine, torch's threads would mostly wait for each other
@@ -14,8 +15,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """No test touches the real user's memory."""
+    """No test touches the real user's memory or models."""
     monkeypatch.setenv("ONWORD_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("ONWORD_MODELS", str(tmp_path / "models"))
     return tmp_path / "home"
 
 
@@ -24,6 +26,20 @@ def model(tmp_path_factory):
     import tiny_model
 
     return tiny_model.build(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture(scope="session")
+def published_model(tmp_path_factory):
+    import tiny_transformer
+
+    return tiny_transformer.build(tmp_path_factory.mktemp("published") / "tiny")
+
+
+@pytest.fixture(scope="session")
+def large_model(published_model, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("large")
+    conversion.convert(published_model, "tiny", folder)
+    return folder
 
 
 @pytest.fixture(autouse=True)

@@ -49,9 +49,11 @@ class Wire:
 
     default_model = None  # a function that gives it, set in conftest.py
 
-    def __init__(self, root=None, options=None, env=None, editor=None):
+    def __init__(self, root=None, options=None, env=None, editor=None, arguments=()):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        self.process = subprocess.Popen([*ONWORD, "serve", "--stdio"], env=os.environ | (env or {}), **pipes)
+        self.process = subprocess.Popen(
+            [*ONWORD, "serve", "--stdio", *arguments], env=os.environ | (env or {}), **pipes
+        )
         self.inbox, self.shown, self.last_id = queue.Queue(), [], 0
         threading.Thread(target=self._listen, daemon=True).start()
         root, options = root and root.as_uri(), options or {}

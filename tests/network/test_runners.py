@@ -80,7 +80,7 @@ def test_a_missing_gpu_is_reported_once(model):
     warnings = []
     predictor = Predictor(model, "cuda", warn=warnings.append)
     assert predictor.suggest(TEXT)[0].word == "know"
-    assert (predictor.status, len(warnings)) == ((True, True, "cpu"), 1)
+    assert (predictor.status, len(warnings)) == ((True, True, "cpu", None), 1)
 
 
 def test_auto_takes_cuda_and_never_mps(monkeypatch):

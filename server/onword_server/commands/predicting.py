@@ -86,6 +86,7 @@ def info(model: str | None, device: str) -> None:
     if device == "cpu" and asked == "auto" and devices.has_card():
         device += f". To use this computer's GPU, Onword needs a torch built for it. {devices.INSTALL}"
     rows = [("version", version()), *describe_model(predictor.model)]
+    rows += [("larger model", predictor.status.large)] if predictor.status.large else []
     for name, value in [*rows, ("device", device), ("data folder", data_folder())]:
         click.echo(f"{name:28}{value}")
 

@@ -30,7 +30,7 @@ _WRITTEN = {
 
 
 def lead_in(tables: Sequence[Counts], written: Ids, lexicon: Lexicon) -> str:
-    """The passage that shares the most with what is `written`, or else the newest. Made from tokens, it has no secrets."""
+    """The passage most like what is `written`, or else the newest. Made from tokens, it has no secrets."""
     stream = next((table.stream for table in reversed(tables) if len(table.stream)), written[:0])[:MAX_SEARCHED]
     if not len(stream):
         return ""
