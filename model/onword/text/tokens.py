@@ -118,7 +118,7 @@ def _chunk_tokens(chunk: str, opening: bool, abbreviations: frozenset[str]) -> t
 
 def _pieces(chunk: str, abbreviations: frozenset[str]) -> list[str]:
     if chunk.isascii() and chunk.isalpha() and len(chunk) < 16:
-        return [chunk]
+        return [CODE if chunk[1:].islower() and looks_secret(chunk) else chunk]
     pieces: list[str] = []
     for match in _PIECE.finditer(chunk):
         kind, text = match.lastgroup, match[0]

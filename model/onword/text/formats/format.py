@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from onword.text import secrets, tokens
-from onword.text.formats.scanner import TOP, Grammar, State, overwrite
+from onword.text.formats.scanner import TOP, Grammar, State
 from onword.text.masks import BREAK, GAP
 
 _CONTROL = re.compile(r"[\x00-\x08]")
@@ -29,13 +29,10 @@ def _mask(grammar: Grammar, block: str, state: Hashable) -> tuple[str, Hashable]
     mark = GAP if state is None and block.startswith("\ufeff") else ""
     block = _CONTROL.sub(GAP, block[len(mark) :])
     text = block.replace("\r\n", "\n").replace("\r", "\n") if "\r" in block else block
-    scanned, in_key = state if isinstance(state, tuple) else (State(TOP), False)
+    scanned, carried = state if isinstance(state, tuple) else (State(TOP), None)
     masked, scanned = grammar.mask(text, scanned)
-    keys, in_key = secrets.key_blocks(text, in_key)
-    for start, end in keys:
-        masked = masked[:start] + overwrite(text[start:end], BREAK) + masked[end:]
-    masked = secrets.mask_labelled(masked)
-    return mark + (masked if text is block else _with_line_ends(masked, block)), (scanned, in_key)
+    masked, carried = secrets.mask_secrets(masked, text, carried)
+    return mark + (masked if text is block else _with_line_ends(masked, block)), (scanned, carried)
 
 
 def _with_line_ends(masked: str, block: str) -> str:

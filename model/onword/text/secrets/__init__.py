@@ -1,0 +1,7 @@
+"""Recognises keys, tokens and passwords: by their look, by a label that governs them, and by their file's name."""
+
+from onword.text.secrets.files import holds_secrets, suggests_secrets
+from onword.text.secrets.finder import Carried, mask_labelled, mask_secrets
+from onword.text.secrets.looks import looks_secret
+
+__all__ = ["Carried", "holds_secrets", "looks_secret", "mask_labelled", "mask_secrets", "suggests_secrets"]
