@@ -95,6 +95,23 @@ def sizes(root: Path) -> None:
                 show("  the first after a jump", spread(jumps))
 
 
+def repetitive(root: Path) -> None:
+    draw = random.Random(0)
+    lines: dict[str, Callable[[int], str]] = {
+        "one short line": lambda _: "0\n",
+        "a log": lambda n: f"12:{n // 60 % 60:02}:{n % 60:02} INFO request served in {n % 7} ms\n",
+        "a table of numbers": lambda _: ",".join(str(draw.randrange(3)) for _ in range(8)) + "\n",
+        "a list of names": lambda _: "".join(draw.choices("aeioubcdlmnrst", k=9)) + "\n",
+    }
+    for name, line in lines.items():
+        for size in (10**5, 10**6, 10**7):
+            text = "".join(map(line, range(size // len(line(0)))))
+            with Client(root).wait() as client:
+                opening = timed(partial(client.open, "", "\n\n" + text)) + client.key("T")
+                keys = spread(client.type(TYPED[:300]))
+                show(f"{size // 1000:,} KB of {name}", f"opened in {opening:.0f} ms; keys: {keys}")
+
+
 def start(root: Path) -> None:
     with Client(root) as client:
         client.open("Please let me")
@@ -188,7 +205,7 @@ def playground(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    for part in (keys, sizes, start, workspace, endurance, library, commands, playground):
+    for part in (keys, sizes, repetitive, start, workspace, endurance, library, commands, playground):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as scratch:
                 part(Path(scratch))

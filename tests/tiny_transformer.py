@@ -15,7 +15,7 @@ from onword.network.torch_network import Network
 SENTENCES = [
     "We asked the walrus about it. ",
     "Then came the zorblification of the town. ",
-    "She rode a unicycle home. ",
+    "She rode home. ",
 ]
 CONFIG = {
     "model_type": "llama",

@@ -31,7 +31,7 @@ def until_ready(predictor):
 
 
 def test_its_words_come_first(large, english):
-    for marked, word in (("We asked the wa‸", "walrus"), ("She rode a un‸", "unicycle")):
+    for marked, word in (("We asked the wa‸", "walrus"), ("We asked the w‸", "walrus")):
         assert word in words(large, marked, 3)
         assert word not in words(english, marked, 3)
     assert large.suggest("We asked the walr")[0].shares["large model"] > 0.3

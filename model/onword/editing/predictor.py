@@ -133,7 +133,9 @@ class Predictor:
                 Suffix(prediction, typed, tokens.normal_form(letters)),
             )
             exact = word_list.likeliest(prediction, typed, here.following, n)
-            choices = with_spelled_word(prediction, typed, corrections.with_slips(prediction, typed, exact, allows))
+            choices = with_spelled_word(
+                prediction, typed, exact, corrections.with_slips(prediction, typed, exact, allows)
+            )
             candidates = []
             for choice in word_list.best_words(prediction, choices, typed, n, allows, by_savings, suffix):
                 word = self._styled(choice.text, document, offset, prefix)

@@ -13,9 +13,10 @@ TRUST = 0.3  # in a spelled word, beside known ones
 _SHARES = (np.arange(len(SOURCES)) == LARGE).astype(np.float32)
 
 
-def with_spelled_word(prediction: Prediction, typed: str, choices: list[Choice]) -> list[Choice]:
+def with_spelled_word(prediction: Prediction, typed: str, exact: list[Choice], choices: list[Choice]) -> list[Choice]:
+    """`exact` are those of the `choices` that begin as typed."""
     large = prediction.context.large
-    if not large or len(typed) < SHORTEST or len(choices) >= FEW or not (found := large.spell(typed)):
+    if not large or len(typed) < SHORTEST or len(exact) >= FEW or not (found := large.spell(typed)):
         return choices
     word, probability = found
     if word in prediction.lexicon or word in prediction.model.vocabulary.ids:
@@ -24,7 +25,7 @@ def with_spelled_word(prediction: Prediction, typed: str, choices: list[Choice])
         return choices
     if any(choice.text == word for choice in choices):
         return choices
-    share = TRUST if choices else 1
+    share = TRUST if exact else 1 - TRUST
     scaled = [choice._replace(probability=choice.probability * (1 - share * probability)) for choice in choices]
     spelled = Choice(prediction.model.vocabulary.shape_of(word), word, share * probability, 0, _SHARES)
     return sorted([*scaled, spelled], key=lambda choice: -choice.probability)

@@ -60,13 +60,14 @@ class Buffer:
         text = text[: start - origin] + new + text[end - origin :]
         old_cuts = {len(text): last}  # from an old cut on, all is as it was
         parts: list[str] = []
-        at = 0
-        while at not in old_cuts:
+        at = dropped = 0
+        while dropped + at not in old_cuts:
             while len(text) - at <= MAX_BLOCK and last < len(self.blocks):
-                text, last = text + self.blocks[last].text, last + 1
-                old_cuts[len(text)] = last
+                # What is cut already goes, or an edit that moves every later cut would take quadratic time.
+                text, last, dropped, at = text[at:] + self.blocks[last].text, last + 1, dropped + at, 0
+                old_cuts[dropped + len(text)] = last
             parts.append(text[at : (at := block_end(text, at))])
-        last = old_cuts[at]
+        last = old_cuts[dropped + at]
 
         same = 0
         while same < min(len(parts), last - first) and parts[same] == self.blocks[first + same].text:

@@ -1,7 +1,7 @@
 """The text that a larger model reads: the document as it is written, less its secrets, up to the cursor's word."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
@@ -10,7 +10,7 @@ import numpy as np
 from onword.documents.document import Document
 from onword.models.vocabulary import Ids
 from onword.network.pieces import Pieces
-from onword.text import secrets
+from onword.text import formats
 from onword.text.cursor import Cursor
 
 AFTER_JUMP = 2400  # characters that are read before the cursor
@@ -45,22 +45,22 @@ class Contexts:
             block = buffer.blocks[n]
             if (known := self._masked.get(block)) is None or known[0] != block.states:
                 known = self._masked[block] = block.states, document.masked(n)
-            parts.append(self._of_block(block.text, known[1]))
+            parts.append(self._of_block(block.text, known[1], document.state_before(n)))
         # With a letter in the word's place, so that a line end just before it is seen to be a wrap.
         text = buffer.blocks[index].text[: len(cursor.before)] + cursor.lead
-        head = readable(f"{text}x", f"{cursor.before}{cursor.lead}x").removesuffix("x")
+        head = readable(f"{text}x", f"{cursor.before}{cursor.lead}x", document.state_before(index)).removesuffix("x")
         return np.concatenate([*parts, self._pieces.before_word(head)]), " " * head.endswith(" ")
 
-    def _cut_block(self, text: str, masked: str) -> Ids:
-        text = readable(text, masked)
+    def _cut_block(self, text: str, masked: str, state: Hashable) -> Ids:
+        text = readable(text, masked, state)
         if len(text) > MAX_CODE and not _LETTER.search(masked):
             text = text[:MAX_CODE].rpartition("\n")[0] + "\n```" * ("```" in text) + "\n\n"
         return self._pieces.before_word(text)
 
 
-def readable(text: str, masked: str) -> str:
+def readable(text: str, masked: str, state: Hashable) -> str:
     """A block without its secrets, and with hard wraps undone, after which the model would expect no space."""
-    letters = list(secrets.hide(text, masked))
+    letters = list(formats.without_secrets(text, masked, state))
     for wrap in _WRAP.finditer(masked):
         if wrap.start() - text.rfind("\n", 0, wrap.start()) > WRAP_COLUMN:
             marks = "".join(c for c in text[wrap.start() : wrap.end()].partition("\n")[0] if not c.isspace())

@@ -6,9 +6,18 @@ from pathlib import PurePath
 from onword.text import tokens
 from onword.text.blocks import split_blocks
 from onword.text.formats import asciidoc, latex, markdown, org, plain, rst, source, typst
-from onword.text.formats.format import Format, make_format
+from onword.text.formats.format import Format, make_format, without_secrets
 
-__all__ = ["LANGUAGE_IDS", "Format", "for_language", "for_path", "is_in_language", "mask_text", "own_writing"]
+__all__ = [
+    "LANGUAGE_IDS",
+    "Format",
+    "for_language",
+    "for_path",
+    "is_in_language",
+    "mask_text",
+    "own_writing",
+    "without_secrets",
+]
 
 # Language ids (the first is the format's name), file names and extensions in lower case, and the grammar.
 _DOCUMENTS = [

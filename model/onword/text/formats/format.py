@@ -25,6 +25,11 @@ def make_format(name: str, grammar: Grammar, start: str = tokens.DOCUMENT) -> Fo
     return Format(name, partial(_mask, grammar), start)
 
 
+def without_secrets(block: str, masked: str, state: Hashable) -> str:
+    """A block as it is written, code and all, but for its secrets. `masked` is what it became in this `state`."""
+    return secrets.hide_secrets(block, masked, state[1] if isinstance(state, tuple) else None)
+
+
 def _mask(grammar: Grammar, block: str, state: Hashable) -> tuple[str, Hashable]:
     mark = GAP if state is None and block.startswith("\ufeff") else ""
     block = _CONTROL.sub(GAP, block[len(mark) :])

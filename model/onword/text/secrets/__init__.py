@@ -2,6 +2,15 @@
 
 from onword.text.secrets.files import holds_secrets, suggests_secrets
 from onword.text.secrets.finder import Carried, mask_labelled, mask_secrets
+from onword.text.secrets.hiding import hide_secrets
 from onword.text.secrets.looks import looks_secret
 
-__all__ = ["Carried", "holds_secrets", "looks_secret", "mask_labelled", "mask_secrets", "suggests_secrets"]
+__all__ = [
+    "Carried",
+    "hide_secrets",
+    "holds_secrets",
+    "looks_secret",
+    "mask_labelled",
+    "mask_secrets",
+    "suggests_secrets",
+]
