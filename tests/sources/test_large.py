@@ -1,5 +1,6 @@
 """A larger model as a source, with a tiny one in its place."""
 
+import json
 import threading
 import time
 
@@ -8,7 +9,7 @@ import pytest
 from onword import OnwordError, Predictor
 from onword.editing import large_source
 from onword.network.devices import GpuFailed
-from support import Wire, is_offered, words
+from support import Wire, is_offered, onword, words
 
 
 @pytest.fixture(scope="module")
@@ -157,3 +158,9 @@ def test_one_that_was_never_added_leaves_the_lstm_in_use():
         status = server.ready()
         assert (status["lstm"], status["large"]) == (True, None)
         assert ["onword model add" in message for message in server.shown] == [True]
+
+
+def test_eval_has_a_row_for_it(large_model, tmp_path):
+    (tmp_path / "a.md").write_text("We asked the walrus about it. She rode home.")
+    rows = json.loads(onword("eval", tmp_path / "a.md", "--model", large_model, "--json"))
+    assert rows["+ larger model"]["saved@1"] > rows["+ similar states"]["saved@1"]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from onword.documents.document import Document
 from onword.editing.predictor import Predictor
 from onword.mixing.evidence import Context
 from onword.mixing.prediction import Prediction
@@ -38,11 +39,11 @@ class Tally:
         for size in self.saved:
             self.saved[size] += next((length - typed - 1 for typed, rank in enumerate(ranks) if rank < size), 0)
 
-    def figures(self) -> dict[str, float]:
+    def figures(self) -> dict[str, float | None]:
         return {
             **{f"saved@{size}": 100 * saved / self.keys for size, saved in self.saved.items()},
             **{f"top-{size}": 100 * guessed / self.words for size, guessed in self.guessed.items()},
-            "perplexity": math.exp(self.surprise / max(self.scored, 1)),
+            "perplexity": math.exp(self.surprise / self.scored) if self.scored else None,
             "unknown": 100 * self.unknown / self.words,
         }
 
@@ -73,10 +74,28 @@ def evaluate(predictor: Predictor, texts: Iterable[tuple[str, str, Path]], most:
                 )
             if tallies["n-gram"].words >= most:
                 break
+        if predictor.status.large and tallies:
+            _type_as_written(
+                predictor, document, text, tallies.setdefault("+ larger model", Tally()), tallies["n-gram"].words
+            )
         predictor.desk.close(document)
         if tallies and tallies["n-gram"].words >= most:
             break
     return tallies
+
+
+def _type_as_written(predictor: Predictor, document: Document, text: str, tally: Tally, until: int) -> None:
+    """A larger model reads the text itself, and not its tokens. So its row has no perplexity."""
+    done = 0
+    for word in tokens.WORD.finditer(formats.mask_text(text, document.format)):
+        predictor.desk.edit(document, done, done, text[done : word.start()])
+        done = word.start()
+        if tally.words >= until:
+            return
+        if here := predictor.at(document, done):
+            spelling = tokens.normal_form(word[0])
+            token = predictor.lexicon[tokens.OPENER * here.prediction.opening + spelling]
+            _type_word(predictor, here.prediction, token, spelling, tally)
 
 
 def _predictions(
@@ -100,8 +119,11 @@ def _type(predictor: Predictor, prediction: Prediction, token: int, text: str, t
     if token < len(predictor.model.vocabulary):  # the same tokens in every row, so that they can be compared
         tally.surprise -= math.log(prediction.probability(token))
         tally.scored += 1
-    if not tokens.is_word(text):
-        return
+    if tokens.is_word(text):
+        _type_word(predictor, prediction, token, text, tally)
+
+
+def _type_word(predictor: Predictor, prediction: Prediction, token: int, text: str, tally: Tally) -> None:
     ranks = []
     for typed in range(len(text)):
         listed = word_list.best_words(
@@ -110,4 +132,4 @@ def _type(predictor: Predictor, prediction: Prediction, token: int, text: str, t
         ranks.append(next((rank for rank, choice in enumerate(listed) if choice.text == text), len(listed) + 5))
         if not ranks[-1]:
             break
-    tally.add_word(len(text), ranks, known=prediction.rough[token] > 0)
+    tally.add_word(len(text), ranks, known=bool(prediction.rough[token : token + 1].any()))

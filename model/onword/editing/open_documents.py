@@ -205,10 +205,7 @@ class OpenDocuments:
         """Words are never taken out of a lexicon, so a full one is replaced, with all that holds its ids."""
         if not self.lexicon.is_full or time.monotonic() < self._renew_at:
             return
-        if self._renew_at:
-            self._warn(
-                "There are more distinct words here than Onword can hold, so some of the rarest are not offered."
-            )
+        self._warn("There are more distinct words here than Onword can hold, so some rare ones may not be offered.")
         self._renew_at = time.monotonic() + RENEWAL_SECONDS
         self.lexicon = Lexicon(self.lexicon.vocabulary)
         for document in self._typing:

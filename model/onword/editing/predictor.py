@@ -16,7 +16,7 @@ from onword.editing.open_documents import OpenDocuments
 from onword.errors import OnwordError
 from onword.mixing.mixer import Mixer
 from onword.mixing.prediction import Choice, Prediction
-from onword.mixing.sources import GROUPS
+from onword.mixing.sources import GROUPS, LARGE
 from onword.models import large, manifest
 from onword.models.model import Model
 from onword.network import classifier
@@ -143,7 +143,9 @@ class Predictor:
                     (offset + len(letters), "") if not letters or suffix.is_rest_of(choice.text) else (offset, " ")
                 )
                 candidates.append(
-                    Candidate(word, choice.probability, offset - len(prefix), end, lead + word + gap, _shares(choice))
+                    Candidate(
+                        word, choice.probability, offset - len(prefix), end, lead + word + gap, self._shares(choice)
+                    )
                 )
             self.desk.offered.append(" ".join(candidate.word for candidate in candidates))
             self._expect(prediction, exact)
@@ -230,11 +232,14 @@ class Predictor:
         if self.tracker.large and prediction.context.large:
             self.tracker.large.expect(prediction.context.large, [c.text for c in choices[:4] if tokens.is_word(c.text)])
 
+    def _shares(self, choice: Choice) -> dict[str, float]:
+        parts = choice.shares.tolist()
+        total = sum(parts)
+        return {
+            group: sum(parts[span]) / total
+            for group, span in GROUPS.items()
+            if self.tracker.large or span.start != LARGE
+        }
+
     def _styled(self, text: str, document: Document, offset: int, prefix: str) -> str:
         return casing.styled(text, prefix, curly="'" in text and self.desk.prefers_curly(document, offset))
-
-
-def _shares(choice: Choice) -> dict[str, float]:
-    parts = choice.shares.tolist()
-    total = sum(parts)
-    return {group: sum(parts[span]) / total for group, span in GROUPS.items()}

@@ -59,12 +59,11 @@ def learn(paths: tuple[Path, ...], exclude: tuple[str, ...], model: str | None) 
     from onword.files.home import data_folder
     from onword.memory.learning import learn
     from onword.memory.store import Store
-    from onword.models.manifest import locate
+    from onword.models import large, manifest
     from onword.models.model import Model
 
-    files, words, known = learn(
-        paths, exclude, Store(data_folder(), _warn), Model.load(locate(model)).vocabulary, _warn
-    )
+    vocabulary = Model.load(manifest.locate(None if large.locate(model) else model)).vocabulary
+    files, words, known = learn(paths, exclude, Store(data_folder(), _warn), vocabulary, _warn)
     click.echo(f"Learned {words:,} words from {files:,} files." + (f" {known:,} were learned before." if known else ""))
 
 

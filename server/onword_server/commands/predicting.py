@@ -136,7 +136,9 @@ def evaluate(
         return
     click.echo(f"{tallies['n-gram'].words:<12,}words" + "".join(f"{name:>12}" for name in rows["n-gram"]))
     for name, figures in rows.items():
-        click.echo(f"{name:17}" + "".join(f"{value:12.1f}" for value in figures.values()))
+        click.echo(
+            f"{name:17}" + "".join(f"{value:12.1f}" if value is not None else " " * 12 for value in figures.values())
+        )
     click.echo(
         "\nAll but perplexity are percentages. saved@5: keys saved with a list of 5. top-3: next word in the first 3."
     )

@@ -72,7 +72,8 @@ class LargeReader:
         """Read these if the writer pauses, in the place of any that were named before."""
         with self._changed:
             self._ahead, self._quiet_at = deque(contexts), time.monotonic() + PAUSE_SECONDS
-            self._changed.notify_all()
+            if contexts:
+                self._changed.notify_all()
 
     def stop(self) -> None:
         with self._changed:
