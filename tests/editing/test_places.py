@@ -101,3 +101,21 @@ def test_each_repositorys_log_stays_in_it(writer, tmp_path):
     writer.desk.set_workspace([first, second])
     messages = [root / ".git/COMMIT_EDITMSG" for root in (first, second)]
     assert [is_offered(writer, "Aldwyth", path, "gitcommit") for path in messages] == [True, False]
+
+
+def test_a_file_found_to_be_private_stays_so_when_it_is_closed(writer, tmp_path):
+    root = repository(tmp_path / "work")
+    (root / "a.md").write_text(TEXT)
+    writer.desk.set_workspace([root])
+    assert is_offered(writer, "Aldwyth", root / "b.md")
+    (root / ".gitignore").write_text("a.md\n")
+    writer.desk.close(writer.desk.open(TEXT, path=root / "a.md"))
+    assert not is_offered(writer, "Aldwyth", root / "b.md")
+
+
+def test_a_word_offered_in_one_document_is_a_paste_in_another(writer, tmp_path, home):
+    assert writer.suggest(writer.desk.open(TEXT + "Aldw", path=tmp_path / "passwords.md"))[0].word == "Aldwyth"
+    document = writer.desk.open("", path=tmp_path / "work/a.md")
+    writer.desk.edit(document, 0, 0, "Aldwyth ")
+    writer.desk.saved(document)
+    assert times(Store(home, print)) == {}

@@ -8,6 +8,7 @@ import pytest
 from onword.files import history, places
 from onword.files.exclusions import Exclusions, from_the_root
 from onword.files.walking import Walk
+from onword.sources.workspace_files import Scope
 from support import git, repository
 
 
@@ -80,7 +81,9 @@ def test_exclude_holds_in_a_submodules_staged_changes(tmp_path):
     for name, text in (("a.md", "Aldwyth"), ("b.md", "Brannoch")):
         (root / "sub" / name).write_text(text)
     git(root / "sub", "add", ".")
-    staged = history.staged_changes(root / ".git/modules/sub", Exclusions(["/sub/a.md"], [root]))
+    staged = "".join(
+        history.staged_changes(root / ".git/modules/sub", Scope([root], Exclusions(["/sub/a.md"], [root])).allows)
+    )
     assert ("Aldwyth" in staged, "Brannoch" in staged) == (False, True)
 
 
@@ -104,3 +107,31 @@ def test_a_pattern_in_the_home_folder(tmp_path, monkeypatch):
         True,
         False,
     ]
+
+
+def test_a_pattern_holds_for_the_folder_that_a_link_points_to(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "synced/diary").mkdir(parents=True)
+    (tmp_path / "diary").symlink_to(tmp_path / "synced/diary")
+    assert [tmp_path / "synced" / name in Exclusions(["~/diary/*.md"]) for name in ("diary/a.md", "a.md")] == [
+        True,
+        False,
+    ]
+
+
+def test_staged_changes_hold_no_secret_and_nothing_private_or_disabled(tmp_path):
+    root, table = repository(tmp_path), "| Site | Password |\n|---|---|\n" + "| mail | x |\n" * 9
+    (root / "sites.md").write_text(table)
+    (root / "diary.md").write_text("Aldwyth")
+    git(root, "add", ".")
+    git(root, "commit", "-m", "Start")
+    for name, text in (
+        (".gitignore", "diary.md"),
+        ("sites.md", f"{table}| Corwenna | Sunshine |\n"),
+        ("log.txt", "Brannoch"),
+    ):
+        (root / name).write_text(text)
+    git(root, "rm", "--cached", "diary.md")
+    git(root, "add", ".")
+    staged = "".join(history.staged_changes(root / ".git", Scope(disabled_languages=["plaintext", "unknown"]).allows))
+    assert [word for word in ("Aldwyth", "Brannoch", "Corwenna", "Sunshine", "mail") if word in staged] == ["Corwenna"]

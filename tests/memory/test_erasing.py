@@ -17,6 +17,7 @@ from support import ONWORD, is_offered, onword, repository, times, type_and_save
 
 def test_a_place_is_shown_and_erased(writer, store, tmp_path):
     diary, work = repository(tmp_path / "diary"), repository(tmp_path / "work")
+    (diary / "deep").mkdir()
     type_and_save(writer, diary / "a.md", "We met Aldwyth. ")
     type_and_save(writer, work / "a.md", "We met Brannoch. ")
     assert all(str(place) in onword("memory") for place in (diary, work))
@@ -82,3 +83,13 @@ def test_the_memories_of_sandboxed_editors_are_erased_too(tmp_path):
     for what, left in (("Aldwyth", {"Brannoch": 1}), ("--all", {})):
         subprocess.run([*ONWORD, "forget", what], env=environment, check=True, capture_output=True)
         assert [times(store) for store in stores] == [left] * 3
+
+
+@pytest.mark.parametrize("name", ["mail", "maill"])
+def test_an_unknown_place_does_not_stand_for_the_current_repository(writer, store, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(repository(tmp_path / "work"))
+    type_and_save(writer, tmp_path / "work/a.md", "We met Aldwyth. ")
+    assert "Nothing was erased" in onword("forget", "--place", name, check=False)
+    store.add(Counter({"Aldwyth": 1}), "learned")
+    assert "forget --place learned" in onword("forget", "--place", ".")
+    assert [gram.place for gram in store.grams()] == ["learned"]

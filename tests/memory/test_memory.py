@@ -270,6 +270,8 @@ def test_a_commit_message_that_the_editor_calls_text_is_not_stored(writer, store
 def test_what_was_typed_before_a_buffer_had_a_name_is_stored_where_it_is_saved(writer, store, tmp_path, order):
     unnamed, path = writer.desk.open("Pasted words. "), tmp_path / "new.md"
     type_in(writer, unnamed, "We met Aldwyth at dawn.")
+    writer.desk.close(unnamed)
+    unnamed = writer.desk.open(unnamed.buffer.text, "plaintext")  # as when its language is changed
     for step in order.split(", "):
         if step == "close":
             writer.desk.close(unnamed)
@@ -341,3 +343,14 @@ def test_an_upsert_names_its_target_as_older_sqlite_needs(store, monkeypatch):
     monkeypatch.setattr(sqlite3, "connect", traced)
     store.add(Counter({"word": 1}), "unnamed")
     assert [text.split("ON CONFLICT ")[1][0] for text in statements if "ON CONFLICT" in text] == ["("]
+
+
+@pytest.mark.parametrize("between", [" ", "\n"])
+def test_a_recovery_phrase_is_not_stored_by_saves_along_the_way(writer, store, between):
+    document = writer.desk.open("")
+    type_in(writer, document, "My wallet.\n\n")
+    for word in "zebra ozone velvet tackle giraffe pudding mango walrus oyster kitten lunar sphere".split():  # noqa: SIM905
+        type_in(writer, document, word + between)
+        writer.desk.saved(document)
+    writer.desk.close(document)
+    assert {text for text in times(store) if text.isalpha()} == {"My", "wallet"}

@@ -41,6 +41,7 @@ def root(tmp_path):
     "later",
     [
         {"python": {"analysis": {}}},
+        {"rootMarkers": [".git"], "languages": {}},
         {},
         None,
         {"onword": None},

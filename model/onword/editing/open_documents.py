@@ -1,9 +1,10 @@
 """The documents that are open, and the one door through which other text reaches a prediction in them."""
 
 import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from onword.background import Background
@@ -14,7 +15,7 @@ from onword.files import places
 from onword.files.exclusions import Exclusions
 from onword.files.home import data_folder
 from onword.files.walking import read_prose
-from onword.memory.shared_file import SharedFile
+from onword.memory.shared_file import Save, SharedFile
 from onword.memory.typing import Typing
 from onword.models.vocabulary import Vocabulary
 from onword.sources.commits import Commits
@@ -33,7 +34,6 @@ class OpenDocuments:
         self._background, self._warn = background, warn
         self.lexicon = Lexicon(vocabulary)
         self.memory = SharedFile(data_folder(), background, warn)
-        self.offered: deque[str] = deque(maxlen=32)  # the last suggestions, so that taking one is not taken for a paste
         self.first_place = places.NOWHERE  # that of a plain string
         self._typing: dict[Document, Typing] = {}
         self._closed_unnamed: Typing | None = None  # it may come back with a name
@@ -83,7 +83,7 @@ class OpenDocuments:
             document = Document(Buffer(text) if isinstance(text, str) else text, format, self.lexicon, path)
             self._typing[document] = Typing(document)
             self._place(document)
-            if path and self._inherit_typing(document):
+            if self._inherit_typing(document) and path:
                 with suppress(OnwordError):
                     if read_prose(path).split() == document.buffer.text.split():
                         self.saved(document)
@@ -96,8 +96,13 @@ class OpenDocuments:
         if not 0 <= start <= end <= len(document.buffer):
             raise OnwordError(f"{start} to {end} is no range in a text of {len(document.buffer)} characters.")
         with self._background.foreground():
-            self._typing[document].edit(start, end, text, self.offered, self.memory.enabled)
+            self._typing[document].edit(start, end, text, self.memory.enabled)
             document.edit(start, end, text)
+
+    def offered(self, document: Document, text: str) -> None:
+        """Note a suggestion, so that taking it is not mistaken for a paste."""
+        if typing := self._typing.get(document):
+            typing.offered.append(text)
 
     def saved(self, document: Document | None) -> None:
         """Remember what was typed since the last save. None stands for a file that is not open."""
@@ -105,14 +110,14 @@ class OpenDocuments:
             self._renew_full_lexicon()
             if document:
                 self._inherit_typing(document)
-                self._remember(self._typing[document], self._typing[document].take)
+                self._remember(self._typing[document], self._typing[document].take())
             self._background.start("privacy", self._check_privacy)  # it may have been a .gitignore
             self._workspace.refresh(files_too=True)
 
     def close(self, document: Document, quitting: bool = False) -> None:
         with self._background.foreground():
             typing = self._typing.pop(document)
-            self._remember(typing, typing.take_last_word)
+            self._remember(typing, typing.take_last_word())
             if not document.path:
                 self._closed_unnamed = typing
             if not quitting:  # its file stands in for it from now on
@@ -144,7 +149,7 @@ class OpenDocuments:
         staged = b""
         if self._reads_git and document.format.start == tokens.COMMIT and Path(document.place).is_absolute():
             commits = self._commits_of(document.place)
-            commits.refresh(document.path.parent if document.path else Path(document.place), self._scope.excluded, now)
+            commits.refresh(document.path.parent if document.path else Path(document.place), self._scope, now)
             tables, staged = [*tables, commits.log], commits.staged
         return [table for table in tables if table], staged
 
@@ -172,34 +177,34 @@ class OpenDocuments:
         )
         if document.path:
             document.real_path, document.private = places.real(document.path), True
-            self._background.start(f"privacy of {document.path}", lambda: self._check_privacy([document]))
+            self._background.start(f"privacy of {document.path}", lambda: self._check_privacy(document))
 
-    def _check_privacy(self, documents: Sequence[Document] = ()) -> None:
-        documents = documents or list(self._typing)
+    def _check_privacy(self, opened: Document | None = None) -> None:
+        """Ask git about a document that has just been opened, or about all."""
+        documents = [opened] if opened else list(self._typing)
         private = places.private_among([document.path for document in documents if document.path], self._roots)
         for document in documents:
-            if document.private != (document.path in private):
+            if opened or document.private != (document.path in private):
                 with self._background.turn():
                     document.private = document.path in private
-                    self._workspace.refresh(at_once=document.private)
+                    if document.private:
+                        self._workspace.withdraw(document)
+                    else:
+                        self._workspace.refresh()
 
-    def _may_store(self, document: Document) -> bool:
-        """Git is asked afresh, as its rules may have changed. A commit message will be in the log."""
-        if document.format.start == tokens.COMMIT:
-            return False
-        path = document.path
-        return not (path and (path in self._scope.excluded or places.private_among([path], self._roots)))
-
-    def _remember(self, typing: Typing, take: Callable[[], Counter[str]]) -> None:
-        counts, document = take(), typing.document
-        if counts and not self._may_store(document):
+    def _remember(self, typing: Typing, counts: Counter[str]) -> None:
+        path, roots = typing.document.path, self._roots
+        # A commit message will be in the log.
+        if typing.document.format.start == tokens.COMMIT or (path and path in self._scope.excluded):
             counts.clear()
-        self.memory.remember(counts, document.place, typing.saved_at)
+        # Git is asked afresh, as its rules may have changed.
+        is_private = partial(places.private_among, [path] if path else [], roots)
+        self.memory.remember(Save(counts, typing.document.place, typing.saved_at, is_private))
 
     def _inherit_typing(self, document: Document) -> bool:
-        """To an editor, an unnamed buffer that is saved becomes another document."""
-        unnamed = [*(typing for other, typing in self._typing.items() if not other.path), self._closed_unnamed]
-        return bool(document.path) and any(self._typing[document].inherit(typing) for typing in unnamed if typing)
+        """To an editor, an unnamed buffer that is saved, or given a language, becomes another document."""
+        unnamed = [typing for other, typing in self._typing.items() if document.path and not other.path]
+        return any(self._typing[document].inherit(typing) for typing in (*unnamed, self._closed_unnamed) if typing)
 
     def _renew_full_lexicon(self) -> None:
         """Words are never taken out of a lexicon, so a full one is replaced, with all that holds its ids."""

@@ -147,7 +147,7 @@ class Predictor:
                         word, choice.probability, offset - len(prefix), end, lead + word + gap, self._shares(choice)
                     )
                 )
-            self.desk.offered.append(" ".join(candidate.word for candidate in candidates))
+            self.desk.offered(document, " ".join(candidate.word for candidate in candidates))
             self._expect(prediction, exact)
             return candidates
 
@@ -185,7 +185,7 @@ class Predictor:
                 return None
             phrase = Phrase(lead + self._styled(found.text, document, offset, prefix), found.probability)
             self._ghost = ShownGhost.at(conditions, document.buffer, offset, phrase)
-            self.desk.offered.append(phrase.text)
+            self.desk.offered(document, phrase.text)
             return phrase
 
     @_surviving_the_gpu

@@ -14,9 +14,10 @@ from onword.text.secrets import holds_secrets
 class Exclusions:
     def __init__(self, patterns: Sequence[str] = (), roots: Sequence[Path] = ()) -> None:
         self._spec = GitIgnoreSpec([])
-        for pattern in patterns:
+        whole = (from_the_root(pattern, Path.home()) for pattern in patterns)
+        for line in (form for pattern in whole for form in dict.fromkeys([pattern, _without_links(pattern)])):
             with suppress(ValueError):  # git skips a malformed line too, and heeds the others
-                self._spec += GitIgnoreSpec.from_lines([from_the_root(pattern, Path.home())])
+                self._spec += GitIgnoreSpec.from_lines([line])
         self._roots = {*roots, *map(real, roots)}
 
     def __contains__(self, path: Path) -> bool:
@@ -35,5 +36,17 @@ def from_the_root(pattern: str, home: PurePath) -> str:
     if isinstance(home, PureWindowsPath) and (pattern.startswith("~") or PureWindowsPath(pattern).drive):
         pattern = pattern.removeprefix(PureWindowsPath(pattern).drive).replace("\\", "/")
     if pattern.startswith("~/"):
-        return "/".join(["", *(re.sub(r"[][*?]", r"\\\g<0>", part) for part in home.parts[1:]), pattern[2:]])
+        return "/".join(["", *map(_escaped, home.parts[1:]), pattern[2:]])
     return pattern
+
+
+def _without_links(pattern: str) -> str:
+    """A whole path may lead through a link, while the editor opens the folder that it points to."""
+    if not (folder := re.match(r"(?:/(?:\\.|[^\\/*?[\0])+(?![^/]))+", pattern)):
+        return pattern
+    target = real(Path(re.sub(r"\\(.)", r"\1", folder[0])))
+    return "/".join(["", *map(_escaped, target.parts[1:])]) + pattern[folder.end() :] if target.name else pattern
+
+
+def _escaped(name: str) -> str:
+    return re.sub(r"[][*?]", r"\\\g<0>", name)

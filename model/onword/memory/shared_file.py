@@ -4,12 +4,20 @@ import threading
 from collections import Counter, deque
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from onword.background import Background
 from onword.errors import OnwordError
 from onword.memory.database import Busy
 from onword.memory.forgotten import Forgotten
 from onword.memory.store import Store
+
+
+class Save(NamedTuple):
+    counts: Counter[str]
+    place: str
+    at: float
+    is_private: Callable[[], object]  # it may take a while to say
 
 
 class SharedFile:
@@ -19,7 +27,7 @@ class SharedFile:
         self.enabled = False
         self.forgotten = Forgotten.from_copy(folder)
         self.stamp: tuple[int, ...] | None = None  # of the file when `forgotten` was read
-        self._unwritten: deque[tuple[Counter[str], str, float]] = deque()
+        self._unwritten: deque[Save] = deque()
         self._writing = threading.Lock()
 
     def enable(self, enabled: bool) -> None:
@@ -38,27 +46,20 @@ class SharedFile:
                 self.stamp = stamp
                 self._warn(str(error))
 
-    def remember(self, counts: Counter[str], place: str, saved_at: float) -> None:
-        """Written at once, as the editor may quit next, unless that means waiting. What fails is tried again."""
-        if self.enabled and counts:
-            self._unwritten.append((counts, place, saved_at))
-        if self._unwritten and (self._writing.locked() or not self._write(self._impatient)):
+    def remember(self, save: Save) -> None:
+        if self.enabled and save.counts:
+            self._unwritten.append(save)
+        if self._unwritten:
             self._background.start("saving", self.flush)
 
     def flush(self) -> None:
-        if not self._write(self.store):
-            self._warn(f"Another program keeps {self.store.path} locked. Onword will try again at the next save.")
-
-    def _write(self, store: Store) -> bool:
-        """False if the file was locked."""
+        """Write what is waiting. What fails is tried again with the next save."""
         with self._writing:
             unwritten = self._unwritten
             try:
                 while unwritten:
-                    store.add(*unwritten[0])
+                    if not (save := unwritten[0]).is_private():
+                        self.store.add(save.counts, save.place, save.at)
                     unwritten.popleft()
-            except Busy:
-                return False
             except OnwordError as error:
                 self._warn(str(error))
-        return True

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from onword.documents.document import Document
 from onword.models.vocabulary import Vocabulary, fold
-from onword.text import formats, masks, tokens
+from onword.text import formats, masks, secrets, tokens
 
 FOREIGN, REMEMBERED, FRESH = b"\0", b"\1", b"\2"
 LONGEST = 3
@@ -35,18 +35,19 @@ class Typing:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.saved_at = 0.0
+        self.offered: deque[str] = deque(maxlen=32)  # the last suggestions
         self._marks = bytearray()  # only up to the last typed character
         self._cursor = -1
-        self._waiting = False  # the last save left out the word at the cursor, and no edit has followed
+        self._waiting = False  # the last save left out words at the cursor, and no edit has followed
         self._cut: dict[str, deque[bytes]] = {}  # the marks of the words removed since a letter was typed
 
-    def edit(self, start: int, end: int, text: str, offered: Iterable[str], remembering: bool) -> None:
+    def edit(self, start: int, end: int, text: str, remembering: bool) -> None:
         """Call this before the document changes. Text that is only moved or rewrapped keeps its marks."""
         if start < len(self._marks) and end - start <= MAX_MOVED:
             self._note_cut(self, start, end)
         marks = self._moved(text) if 1 < len(text) <= MAX_MOVED and self._cut else None
         if marks is None:
-            typed = remembering and self._is_typing(start, end, text, offered)
+            typed = remembering and self._is_typing(start, end, text)
             marks = (FRESH if typed else FOREIGN) * len(text)
             if text.strip():
                 self._cut.clear()
@@ -72,14 +73,14 @@ class Typing:
         for word in tokens.WORD.finditer(source.document.buffer.slice(start, end)):
             self._cut.setdefault(word[0], deque()).append(old[word.start() : word.end()])
 
-    def _is_typing(self, start: int, end: int, text: str, offered: Iterable[str]) -> bool:
-        """A key, a few quick keys at the cursor, or some text that was `offered`. Even one word may be a paste."""
+    def _is_typing(self, start: int, end: int, text: str) -> bool:
+        """A key, a few quick keys at the cursor, or some text that was offered. Even one word may be a paste."""
         piece, at_cursor = text.strip(), start <= self._cursor <= end
         if end - start > tokens.MAX_WORD:
             return False
         if len(piece) <= (QUICK_KEYS if at_cursor else 1):
             return True
-        return (at_cursor or start == end) and any(piece in suggestion for suggestion in offered)
+        return (at_cursor or start == end) and any(piece in suggestion for suggestion in self.offered)
 
     def _moved(self, text: str) -> bytes | None:
         """The marks of text whose words were nearly all just removed."""
@@ -121,12 +122,15 @@ class Typing:
         self._marks[start:end] = self._marks[start:end].replace(FRESH, REMEMBERED)
         unquoted = formats.own_writing(self.document.buffer.blocks[index].text, self.document.format)
         now, before = list(masked), list(masked)
+        # What may become a recovery phrase cannot be known for one until it is whole.
+        cursor = self._cursor - start
+        unsure = range(secrets.start_of_plain_lines(masked[:cursor]), cursor) if 0 <= cursor <= len(masked) else ()
         for chunk in _CHUNK.finditer(masked):
             words = [word.span() for word in tokens.WORD.finditer(masked, *chunk.span())] or [chunk.span()]
             (first, _), (last, stop) = words[0], words[-1]
             own = marks[first:stop] if unquoted[first:stop].strip() else FOREIGN
             # A save can come in mid-word. What may be the start of a word waits until the cursor has left it.
-            waits = start + stop == self._cursor and FRESH in own and not self._is_whole(masked[last:stop])
+            waits = FRESH in own and (first in unsure or (stop == cursor and not self._is_whole(masked[last:stop])))
             if waits:
                 self._waiting = True
                 self._marks[start + first : start + stop] = own

@@ -10,11 +10,11 @@ import numpy as np
 from onword.background import Background
 from onword.documents.lexicon import Lexicon
 from onword.files import history
-from onword.files.exclusions import Exclusions
 from onword.sources.bulk import ids_of_text
 from onword.sources.counts import Counts
+from onword.sources.workspace_files import Scope
 from onword.text import formats, tokens
-from onword.text.secrets import looks_secret, mask_labelled
+from onword.text.secrets import looks_secret
 
 FRESH_SECONDS = 5  # a commit box stays open while files are staged
 MAX_STAGED_WORDS = 600
@@ -34,10 +34,10 @@ class Commits:
         """Read the log ahead of need, so that a message's first words have it."""
         self._background.start(f"log of {folder}", lambda: self._read_log(folder))
 
-    def refresh(self, folder: Path, excluded: Exclusions, force: bool = False) -> None:
+    def refresh(self, folder: Path, scope: Scope, force: bool = False) -> None:
         if force or folder != self._folder or time.monotonic() - self._read_at > FRESH_SECONDS:
             self._folder, self._read_at = folder, time.monotonic()
-            self._background.start(f"changes in {folder}", lambda: self._read_staged(folder, excluded))
+            self._background.start(f"changes in {folder}", lambda: self._read_staged(folder, scope))
             self.prepare(folder)
 
     def _read_log(self, folder: Path) -> None:
@@ -49,10 +49,10 @@ class Commits:
             )
             self.log, self._head = Counts.of_stream(np.frombuffer(ids, np.int32)) if ids else None, head
 
-    def _read_staged(self, folder: Path, excluded: Exclusions) -> None:
+    def _read_staged(self, folder: Path, scope: Scope) -> None:
         """The commonest words and names, each apart: lines of code make no phrases."""
         words: Counter[str] = Counter()
-        for line in mask_labelled(history.staged_changes(folder, excluded)).splitlines():
+        for line in (line for text in history.staged_changes(folder, scope.allows) for line in text.splitlines()):
             self._background.give_way()
             # Secrets are judged whole, before a name such as `cache.evict(key)` is taken apart.
             chunks = (chunk for chunk in line.split() if not looks_secret(chunk) and "://" not in chunk)

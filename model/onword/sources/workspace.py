@@ -53,12 +53,16 @@ class Workspace:
     def prefers_curly(self, document: Document) -> bool:
         return self._known(Audience.of(document)).curly
 
-    def refresh(self, files_too: bool = False, at_once: bool = False) -> None:
-        """Count anew. The old counts serve meanwhile, unless they hold text that must go `at_once`."""
+    def refresh(self, files_too: bool = False) -> None:
+        """Count anew. The old counts serve meanwhile."""
         self._files.may_have_changed |= files_too
-        if at_once:
-            self._counted = {}
         self._background.start("workspace", self._update)
+
+    def withdraw(self, document: Document) -> None:
+        """It has turned out to be private, which its file may not have been when that was read."""
+        self._files.read = {path: read for path, read in self._files.read.items() if path != document.real_path}
+        self._counted = {}
+        self.refresh(files_too=True)
 
     def _known(self, audience: Audience) -> _Counted:
         return self._counted.get(audience) or self._counted.get(Audience(audience.place)) or _Counted([])

@@ -28,6 +28,12 @@ class Scope(NamedTuple):
     excluded: Exclusions = Exclusions()
     disabled_languages: Sequence[str] = ()
 
+    def allows(self, path: Path) -> bool:
+        return path not in self.excluded and not self.disables(path)
+
+    def disables(self, path: Path) -> bool:
+        return any(formats.is_in_language(path, language) for language in self.disabled_languages)
+
 
 class ReadFile(NamedTuple):
     file: ProseFile
@@ -48,7 +54,7 @@ class WorkspaceFiles:
 
     def scan(self) -> None:
         self.may_have_changed, started = False, time.monotonic()
-        (roots, excluded, disabled), visited = self._scope, count(1)
+        (roots, excluded, _), visited = self._scope, count(1)
 
         def visit() -> bool:
             self._background.give_way()
@@ -61,7 +67,7 @@ class WorkspaceFiles:
         files: dict[Path, ReadFile] = {}
         tokens = 0
         for file in sorted(found.values(), key=lambda f: (f.size > LARGE_FILE_BYTES, -f.modified, f.path)):
-            if any(formats.is_in_language(file.path, language) for language in disabled):
+            if self._scope.disables(file.path):
                 continue
             if tokens >= MAX_TOKENS:
                 whole = False

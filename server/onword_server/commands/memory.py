@@ -41,12 +41,13 @@ def _in_every_store(action: Callable[["Store"], T]) -> list[T]:
 def _places_meant(store: "Store", given: str) -> list[str]:
     """The place of that name; or those in that folder, and the one that the folder lies in."""
     from onword.files import places
+    from onword.memory import schema
 
     known = store.places()
-    if given in known and not Path(given).is_absolute():
-        return [given]
+    if given in (places.MAIL, places.UNNAMED, schema.LEARNED, schema.EARLIER):
+        return [given] if given in known else []
     folder = places.real(Path(given))
-    top = str(places.top_of(folder))
+    top = str(places.top_of(folder)) if folder.is_dir() else None  # a slip must not stand for the repository
     return [name for name in known if name == top or Path(name).is_relative_to(folder)]
 
 
@@ -91,6 +92,11 @@ def forget(word: str | None, undo: bool, place: str | None, everything: bool) ->
         if not (erased := {name for names in _in_every_store(erase) for name in names}):
             raise OnwordError(f"Nothing was erased: memory has no place {place}. `onword memory` lists its places.")
         click.echo("\n".join(f"Erased {name}" for name in sorted(erased)))
+        left = {gram.place for grams in _in_every_store(lambda store: store.grams()) for gram in grams}
+        for name in sorted(left & {"learned", "earlier"}):
+            click.echo(
+                f"The {name} entries have no place, and were kept. To erase them too: onword forget --place {name}"
+            )
     else:
         _in_every_store(lambda store: store.erase())
         click.echo("Erased all personal memory.")

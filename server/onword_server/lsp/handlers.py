@@ -43,7 +43,8 @@ def shutdown(ls: Server, _: None) -> None:
 def did_change_configuration(ls: Server, params: types.DidChangeConfigurationParams) -> None:
     """A notification without our settings, such as another server's, changes none of them."""
     if (given := settings.section(params.settings)) is not None:
-        ls.configure(given)
+        # Without our key around them they may be another server's, so they take none of ours away.
+        ls.configure(given if given is not params.settings else ls.given | given)
     else:
         _ask_for_settings(ls)
 

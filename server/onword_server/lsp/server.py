@@ -34,7 +34,7 @@ class Server(LanguageServer):
         self.warn = functools.cache(self._show)
         self.options: dict[str, Any] = {}  # from `initialize`; later settings lie on top of them
         self._default_model = model
-        self._given: dict[str, Any] = {}
+        self.given: dict[str, Any] = {}
         self.settings = settings.Settings()
         self.predictor: Predictor | None = None
         self.files: dict[str, OpenFile] = {}
@@ -52,9 +52,9 @@ class Server(LanguageServer):
 
     def configure(self, given: dict[str, Any] | None = None, only: OpenFile | None = None) -> None:
         """None keeps the settings that were last given. With `only`, no other text is read."""
-        self._given = self._given if given is None else given
+        self.given = self.given if given is None else given
         wary = {"workspace": False, "memory": False} if only else {}
-        old, new = self.settings, settings.parse([self.options, self._given, wary], self.settings, self.warn)
+        old, new = self.settings, settings.parse([self.options, self.given, wary], self.settings, self.warn)
         self.settings = new
         reload = not self._started or (new.model, new.device) != (old.model, old.device)
         if reload:

@@ -67,7 +67,7 @@ def is_in_language(path: PurePath, language_id: str) -> bool:
     """Whether an editor might open a file of this name under this id."""
     if suffix := _ONE_SUFFIX.get(language_id):
         return path.suffix.lower() == suffix
-    return for_path(path) is for_language(language_id)
+    return for_path(path) is for_language(language_id) is not None
 
 
 def mask_text(text: str, format: Format) -> str:

@@ -4,6 +4,7 @@ from onword.text.secrets.files import holds_secrets, suggests_secrets
 from onword.text.secrets.finder import Carried, mask_labelled, mask_secrets
 from onword.text.secrets.hiding import hide_secrets
 from onword.text.secrets.looks import looks_secret
+from onword.text.secrets.recovery import start_of_plain_lines
 
 __all__ = [
     "Carried",
@@ -12,5 +13,6 @@ __all__ = [
     "looks_secret",
     "mask_labelled",
     "mask_secrets",
+    "start_of_plain_lines",
     "suggests_secrets",
 ]

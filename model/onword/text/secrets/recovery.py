@@ -12,6 +12,7 @@ _SPARE_WORDS = 4  # of a sentence, which may run into the phrase
 _WORD = rf"(?!(?:{'|'.join(sorted(wording.COMMONEST))})\b)[a-z]{{3,8}}+(?![\w'’-])"
 _BETWEEN = r"[ \t\x06]*+\n?[ \t\x04\x06]*+(?:\d\d?[.):]? ++)?"
 _RUN = re.compile(rf"(?<![\w'’-]){_WORD}(?:{_BETWEEN}{_WORD}){{11,}}+")
+_PLAIN_LINE = re.compile(rf"(?:[\s\d.):\x04\x06]|{_WORD})*+[a-z]{{0,2}}")
 # Most text is dismissed by its shape, in which a small letter is "a" and numbering is left out.
 _SHAPE = bytes.maketrans(f"{string.ascii_lowercase}\n\t\x04\x06".encode(), b"a" * 26 + b" " * 4)
 _NUMBERING = b"0123456789.):"
@@ -37,3 +38,13 @@ def _is_phrase(run: str, original: str) -> bool:
     if lines == len(words):  # most such columns are lists of things
         return len(words) in _LENGTHS and ("\x04" not in run or any(map(str.isdigit, original)))
     return len(words) <= (_LENGTHS[-1] + _SPARE_WORDS) * lines
+
+
+def start_of_plain_lines(text: str) -> int:
+    """Where the last lines begin, if they hold nothing but words that could open a phrase."""
+    start = len(text)
+    for line in reversed(text.splitlines(keepends=True)):
+        if not _PLAIN_LINE.fullmatch(line):
+            break
+        start -= len(line)
+    return start
