@@ -3,6 +3,7 @@ local keys = require("onword.keys")
 local list = require("onword.list")
 local options = require("onword.options")
 local server = require("onword.server")
+local tip = require("onword.tip")
 
 local M = {}
 local AUTOMATIC = 2
@@ -54,6 +55,7 @@ local function taking(pattern)
       return keys.press(key)
     end
     keys.type(text:match(pattern) or text)
+    tip.count_taken()
     if vim.fn.pumvisible() == 1 then
       keys.press_unmapped("<C-e>") -- left open, the menu's next item would replace the phrase
     end

@@ -1,8 +1,11 @@
 -- Ties the parts to Neovim's events.
 local ghost = require("onword.ghost")
 local list = require("onword.list")
+local models = require("onword.models")
 local options = require("onword.options")
 local server = require("onword.server")
+local settings = require("onword.settings")
+local tip = require("onword.tip")
 local unnamed = require("onword.unnamed")
 
 local M = {}
@@ -25,9 +28,12 @@ local function listen()
   on({ "InsertEnter", "LspAttach" }, vim.schedule_wrap(ghost.refresh))
   on("ModeChanged", ghost.hide, "i*:[^i]*") -- unlike InsertLeave, this sees CTRL-C
   on("BufLeave", ghost.hide)
+  on("InsertLeave", vim.schedule_wrap(tip.show_if_due))
+  on("VimLeavePre", models.cancel)
 
   on("InsertEnter", server.start_for_unnamed)
   on({ "BufUnload", "BufReadPre" }, unnamed.close)
+  on("FileType", unnamed.close_unless_served)
   on({ "BufFilePost", "BufWritePost" }, function(buf)
     if vim.api.nvim_buf_get_name(buf) ~= "" then
       unnamed.close(buf)
@@ -46,7 +52,7 @@ function M.setup(given)
   given = given or {}
   options.keys = vim.tbl_extend("force", options.keys, given.keys or {})
   local configured = vim.tbl_get(vim.lsp.config.onword, "settings", "onword")
-  options.settings = vim.tbl_extend("force", configured or {}, given.settings or {})
+  options.settings = settings.merge(configured, given.settings)
   for _, key in ipairs(options.keys_for("list")) do
     if vim.tbl_get(given, "keys", "list") or vim.fn.maparg(key, "i") == "" then
       vim.keymap.set("i", key, list.open, { desc = "Open Onword's word list" })

@@ -2,6 +2,7 @@
 local keys = require("onword.keys")
 local options = require("onword.options")
 local server = require("onword.server")
+local tip = require("onword.tip")
 
 local M = {}
 local INVOKED, ON_SPACE, ON_LETTER = 1, 2, 3
@@ -56,6 +57,27 @@ local function new_line(key)
   end
 end
 
+--- The menu has one start for all its words, and replaces nothing after the cursor. So a word that begins later
+--- carries the text before it, and each carries the letters after the cursor that it replaces.
+local function menu_of(items, line, column, encoding)
+  local function byte_of(item, side)
+    local range = item.textEdit.range or item.textEdit.replace
+    return vim.str_byteindex(line, encoding, range[side].character, false)
+  end
+  local start = vim.iter(items):fold(column, function(least, item)
+    return math.min(least, byte_of(item, "start"))
+  end)
+  local words = vim.tbl_map(function(item)
+    return {
+      word = line:sub(start + 1, byte_of(item, "start")) .. item.textEdit.newText,
+      abbr = item.label,
+      equal = 1,
+      user_data = { onword_tail = line:sub(column + 1, byte_of(item, "end")) },
+    }
+  end, items)
+  return start, words
+end
+
 local function show(items, encoding)
   if #items == 0 and not open then
     return
@@ -65,12 +87,7 @@ local function show(items, encoding)
   if #items == 0 then
     return vim.fn.complete(column + 1, {})
   end
-  local range = items[1].textEdit.range or items[1].textEdit.replace
-  local start = vim.str_byteindex(line, encoding, range.start.character, false)
-  local stop = vim.str_byteindex(line, encoding, range["end"].character, false)
-  local words = vim.tbl_map(function(item)
-    return { word = item.textEdit.newText, abbr = item.label, equal = 1, user_data = { onword_tail = stop - column } }
-  end, items)
+  local start, words = menu_of(items, line, column, encoding)
   local actions = { ["<CR>"] = new_line }
   for _, key in ipairs(options.keys_for("accept")) do
     actions[key] = accept
@@ -105,12 +122,16 @@ function M.on_change()
   end
 end
 
---- A word taken in the middle of another replaces all of it.
+--- Remove the letters that the taken word replaces, but only if both still lie at the cursor.
 function M.on_done()
-  local tail = open and vim.tbl_get(vim.v.completed_item, "user_data", "onword_tail")
-  if tail and tail > 0 then
-    local row, column = unpack(vim.api.nvim_win_get_cursor(0))
-    vim.api.nvim_buf_set_text(0, row - 1, column, row - 1, column + tail, {})
+  local item = vim.v.completed_item
+  local tail = vim.tbl_get(item, "user_data", "onword_tail")
+  local line, row, column = vim.api.nvim_get_current_line(), unpack(vim.api.nvim_win_get_cursor(0))
+  if tail and vim.endswith(line:sub(1, column), item.word) then
+    tip.count_taken()
+    if tail ~= "" and vim.startswith(line:sub(column + 1), tail) then
+      vim.api.nvim_buf_set_text(0, row - 1, column, row - 1, column + #tail, {})
+    end
   end
   close()
 end

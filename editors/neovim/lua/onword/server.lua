@@ -3,6 +3,7 @@ local options = require("onword.options")
 local unnamed = require("onword.unnamed")
 
 local M = { INSTALL = "Run `pipx install .` in your clone of Onword." }
+M.MISSING = "The onword program was not found. " .. M.INSTALL
 
 function M.client()
   return vim.iter(vim.lsp.get_clients({ name = "onword" })):find(function(client)
@@ -14,9 +15,17 @@ function M.is_installed()
   return vim.fn.executable(vim.lsp.config.onword.cmd[1]) == 1
 end
 
-function M.send_settings(client)
+local function send_settings(client)
   client.settings.onword = options.settings
   client:notify("workspace/didChangeConfiguration", { settings = client.settings })
+end
+
+--- Change a setting until Neovim exits.
+function M.set(name, value)
+  options.settings[name] = value
+  if M.client() then
+    send_settings(M.client())
+  end
 end
 
 --- Neovim gives 'omnifunc' to any server that completes. In source files that is not ours to take.
@@ -39,7 +48,8 @@ function M.configure(cmd, on_status)
     on_init = function(client)
       complete_only_prose(client)
       client.server_capabilities.inlineCompletionProvider = nil -- or Neovim might draw a second ghost
-      M.send_settings(client)
+      send_settings(client)
+      unnamed.connect(client)
     end,
   })
 end
@@ -50,7 +60,7 @@ function M.enable()
     vim.lsp.enable("onword")
   else
     vim.schedule(function()
-      vim.notify("The onword program was not found. " .. M.INSTALL, vim.log.levels.WARN)
+      vim.notify(M.MISSING, vim.log.levels.WARN)
     end)
   end
 end
@@ -72,11 +82,23 @@ end
 
 --- An unnamed buffer is never attached, so nothing else would start the server for it.
 function M.start_for_unnamed(buf)
-  if unnamed.is_served(buf) and not M.client() and vim.lsp.is_enabled("onword") then
+  if not (unnamed.is_served(buf) and vim.lsp.is_enabled("onword")) then
+    return
+  end
+  unnamed.follow(buf, M.client())
+  if not M.client() then
     local config = vim.deepcopy(vim.lsp.config.onword)
     config.root_dir = vim.fs.root(vim.fn.getcwd(), ".git")
     vim.lsp.start(config, { attach = false, reuse_client = config.reuse_client })
   end
+end
+
+function M.restart()
+  if M.client() then
+    M.client():stop()
+  end
+  M.enable()
+  M.start_for_unnamed(vim.api.nvim_get_current_buf())
 end
 
 --- Differs whenever an answer about the cursor would be out of date.
@@ -98,7 +120,8 @@ function M.ask(method, trigger_kind, on_items)
   local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
   params.context = { triggerKind = trigger_kind }
   if unnamed.is_served(buf) then
-    params.textDocument.uri = unnamed.sync(client, buf)
+    unnamed.follow(buf, client)
+    params.textDocument.uri = unnamed.uri(buf)
   end
   client:request(method, params, function(_, result)
     if M.place() == place and M.is_inserting() then
