@@ -1,19 +1,16 @@
 // The commands in the palette. Their ids differ from the server's, which the client registers too.
-import { commands, ConfigurationTarget, type Disposable, window, workspace } from "vscode";
+import { commands, type Disposable, window } from "vscode";
+import { addModel } from "./models";
 import type { Server, Status } from "./server";
-import { serverSettings, strings, userValue } from "./settings";
+import { isDisabledFor, isEnabled, saveUserValue, textsIn, userValue } from "./settings";
 import { describe } from "./status";
 
 const OFF_HERE = "This workspace's own settings keep Onword off.";
 
-function save(name: string, value: unknown): Thenable<void> {
-  return workspace.getConfiguration("onword").update(name, value, ConfigurationTarget.Global);
-}
-
 async function toggle(): Promise<void> {
-  const turnOn = serverSettings().enabled === false;
-  await save("enabled", turnOn);
-  if (turnOn && serverSettings().enabled === false) {
+  const turnOn = !isEnabled();
+  await saveUserValue("enabled", turnOn);
+  if (turnOn && !isEnabled()) {
     void window.showInformationMessage(OFF_HERE);
   }
 }
@@ -24,11 +21,10 @@ async function toggleLanguage(): Promise<void> {
     void window.showInformationMessage("Open a file in that language first.");
     return;
   }
-  const isOff = () => serverSettings().disabledLanguages.includes(language);
-  const turnOn = isOff();
-  const others = strings(userValue("disabledLanguages")).filter((other) => other !== language);
-  await save("disabledLanguages", turnOn ? others : [...others, language]);
-  if (turnOn && isOff()) {
+  const turnOn = isDisabledFor(language);
+  const others = textsIn(userValue("disabledLanguages")).filter((other) => other !== language);
+  await saveUserValue("disabledLanguages", turnOn ? others : [...others, language]);
+  if (turnOn && isDisabledFor(language)) {
     void window.showInformationMessage(OFF_HERE);
   }
 }
@@ -59,6 +55,7 @@ async function showStatus(server: Server): Promise<void> {
 }
 
 export function registerCommands(server: Server): Disposable[] {
-  const all = { toggle, toggleLanguage, forgetWord, allowWord, showStatus, restart: () => server.restart() };
+  const restart = () => server.restart();
+  const all = { toggle, toggleLanguage, forgetWord, allowWord, addModel, showStatus, restart };
   return Object.entries(all).map(([name, run]) => commands.registerCommand(`onword.${name}`, () => run(server)));
 }

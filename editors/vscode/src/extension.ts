@@ -1,9 +1,11 @@
 // Ties the parts to VS Code's events.
 import { commands, type ExtensionContext, StatusBarAlignment, window, workspace } from "vscode";
 import { registerCommands } from "./commands";
+import { cancelAdding } from "./models";
 import { Server } from "./server";
 import { proseLanguages } from "./settings";
 import { showState } from "./status";
+import { registerTip } from "./tip";
 
 let running: Server | undefined;
 
@@ -19,6 +21,8 @@ export function activate(context: ExtensionContext): void {
   context.subscriptions.push(
     item,
     ...registerCommands(server),
+    registerTip(context.globalState),
+    { dispose: cancelAdding },
     window.onDidChangeActiveTextEditor(update),
     workspace.onDidGrantWorkspaceTrust(start),
     workspace.onDidSaveNotebookDocument((notebook) => server.notebookSaved(notebook)),

@@ -12,6 +12,10 @@ function isProgram(path: string): boolean {
   }
 }
 
+export function missingMessage(name: string): string {
+  return `The program "${name}" was not found. Run "pipx install ." in your clone of Onword.`;
+}
+
 /** Nothing is looked up relative to the open folder, which may be a stranger's. */
 export function findProgram(name: string): string | undefined {
   // pipx installs to ~/.local/bin, which an editor started from the desktop may not have on its PATH.

@@ -2,14 +2,17 @@
 import { homedir } from "node:os";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import { findProgram } from "./program";
-import { knownLanguages, proseLanguages, serverSettings, userValue } from "./settings";
+import { findProgram, missingMessage } from "./program";
+import { knownLanguages, programName, proseLanguages, serverSettings } from "./settings";
+import { COUNT_TAKEN } from "./tip";
 
 export interface Status {
   ready: boolean;
   lstm: boolean;
   device: string;
   model: string | null;
+  /** The larger model's name, once it is in use. */
+  large: string | null;
   version: string;
 }
 
@@ -64,8 +67,7 @@ export class Server {
   }
 
   private async start(): Promise<void> {
-    const path = userValue("path");
-    const name = typeof path === "string" && path ? path : "onword";
+    const name = programName();
     const command = findProgram(name);
     if (!command) {
       this.set("stopped");
@@ -86,8 +88,15 @@ export class Server {
         this.set(newState === lsp.State.Starting ? "starting" : "stopped");
       }
     });
-    client.onNotification("onword/status", async () => this.set(await this.execute<Status>("onword.status")));
+    // What the notification says wins: the answer may catch a brief indexing, whose end is never announced.
+    client.onNotification("onword/status", async (told: Partial<Status>) =>
+      this.set({ ...(await this.execute<Status>("onword.status")), ...told }),
+    );
     await client.start();
+  }
+
+  private async sendSettings(): Promise<void> {
+    await this.client?.sendNotification(lsp.DidChangeConfigurationNotification.type, { settings: serverSettings() });
   }
 
   private middleware(): lsp.Middleware {
@@ -95,20 +104,25 @@ export class Server {
       // Left alone, the client would pass on the workspace's settings unchecked.
       workspace: {
         configuration: ({ items }) => items.map(serverSettings),
-        didChangeConfiguration: async () =>
-          this.client?.sendNotification(lsp.DidChangeConfigurationNotification.type, { settings: serverSettings() }),
+        didChangeConfiguration: () => this.sendSettings(),
+        // A new folder's exclusions must get there before the server reads it.
+        didChangeWorkspaceFolders: (event, next) => this.sendSettings().then(() => next(event)),
       },
       handleWorkDoneProgress: () => undefined, // the status bar item shows it
-      provideCompletionItem: (document, position, context, token, next) => {
+      provideCompletionItem: async (document, position, context, token, next) => {
         // In source files Enter may accept an item, so a space must never open the list there.
         const onSpace = context.triggerKind === vscode.CompletionTriggerKind.TriggerCharacter;
-        return onSpace && !proseLanguages().includes(document.languageId)
-          ? undefined
-          : next(document, position, context, token);
+        if (onSpace && !proseLanguages().includes(document.languageId)) {
+          return undefined;
+        }
+        const answer = await next(document, position, context, token);
+        countWhenTaken(itemsOf(answer));
+        return answer;
       },
       provideInlineCompletionItems: async (document, position, context, token, next) => {
         const answer = await next(document, position, context, token);
-        const [item] = (Array.isArray(answer) ? answer : answer?.items) ?? [];
+        countWhenTaken(itemsOf(answer));
+        const [item] = itemsOf(answer);
         if (typeof item?.insertText === "string") {
           const before = document.lineAt(position).text.slice(0, item.range?.start.character);
           this.offered = firstWord(before, item.insertText);
@@ -119,13 +133,22 @@ export class Server {
   }
 
   private async reportMissing(name: string): Promise<void> {
-    const message = `The program "${name}" was not found. Run "pipx install ." in your clone of Onword.`;
-    const choice = await vscode.window.showWarningMessage(message, "Try Again", "Set Its Path");
+    const choice = await vscode.window.showWarningMessage(missingMessage(name), "Try Again", "Set Its Path");
     if (choice === "Try Again") {
       await this.restart();
     } else if (choice) {
       await vscode.commands.executeCommand("workbench.action.openSettings", "onword.path");
     }
+  }
+}
+
+function itemsOf<T>(answer: T[] | { items: T[] } | null | undefined): T[] {
+  return (Array.isArray(answer) ? answer : answer?.items) ?? [];
+}
+
+function countWhenTaken(items: { command?: vscode.Command }[]): void {
+  for (const item of items) {
+    item.command = COUNT_TAKEN;
   }
 }
 

@@ -1,6 +1,7 @@
 // The settings that the server gets. A workspace may ask Onword to do less than the user allows, never more.
-import { workspace } from "vscode";
+import { ConfigurationTarget, workspace } from "vscode";
 import languages from "./languages.json";
+import { within } from "./patterns";
 
 const FREE = ["ghostText", "eagerness", "listSize", "listOnSpace"];
 
@@ -13,19 +14,52 @@ export function userValue(name: string): unknown {
   return inspect(name).user;
 }
 
-/** A bad item would make the server drop the whole list, the user's part included. */
-export function strings(value: unknown): string[] {
-  return [value].flat().filter((item) => typeof item === "string");
+export function saveUserValue(name: string, value: unknown): Thenable<void> {
+  return workspace.getConfiguration("onword").update(name, value, ConfigurationTarget.Global);
 }
 
+export function programName(): string {
+  const path = userValue("path");
+  return typeof path === "string" && path ? path : "onword";
+}
+
+/** Whatever a list, even a malformed one, names. The server reads it in the same way. */
+export function textsIn(value: unknown): string[] {
+  if (typeof value === "object" && value !== null) {
+    return Array.isArray(value) ? value.flatMap(textsIn) : Object.keys(value);
+  }
+  return typeof value === "string" ? [value] : [];
+}
+
+/** A bad value is passed on: the server reports it, and takes it for off. */
 function offIfEither(name: string): unknown {
-  return inspect(name).workspace === false ? false : userValue(name);
+  const { user, workspace: own } = inspect(name);
+  return (own ?? true) === true ? user : own;
 }
 
-function joined(name: string): string[] {
-  // In a pattern, "!" takes back an exclusion.
-  const added = strings(inspect(name).workspace).filter((item) => !item.trimStart().startsWith("!"));
-  return [...strings(userValue(name)), ...added];
+/** In a pattern, "!" takes back an exclusion. */
+function additions(value: unknown): string[] {
+  return textsIn(value).filter((item) => !item.trimStart().startsWith("!"));
+}
+
+/** The user's part goes on as it is, so that the server can report a bad one and salvage it. */
+function joined(name: string): unknown[] {
+  return [...[userValue(name)].flat(), ...additions(inspect(name).workspace)];
+}
+
+function excludedByFolders(): string[] {
+  return (workspace.workspaceFolders ?? []).flatMap(({ uri }) => {
+    const own = workspace.getConfiguration("onword", uri).inspect("exclude")?.workspaceFolderValue;
+    return additions(own).flatMap((pattern) => within(uri.fsPath, pattern));
+  });
+}
+
+export function isEnabled(): boolean {
+  return offIfEither("enabled") === true;
+}
+
+export function isDisabledFor(language: string): boolean {
+  return textsIn(joined("disabledLanguages")).includes(language);
 }
 
 export function serverSettings() {
@@ -36,7 +70,7 @@ export function serverSettings() {
     memory: offIfEither("memory"),
     workspace: offIfEither("workspace"),
     disabledLanguages: joined("disabledLanguages"),
-    exclude: joined("exclude"),
+    exclude: [...joined("exclude"), ...excludedByFolders()],
     languages: aliases(),
     model: userValue("model"),
     device: userValue("device"),

@@ -1,18 +1,18 @@
 // The status bar item.
 import * as vscode from "vscode";
 import type { Server } from "./server";
-import { serverSettings } from "./settings";
+import { isDisabledFor, isEnabled } from "./settings";
 
-/** "loading", the device, or why there are no suggestions. */
+/** "loading", the device and any larger model, or why there are no suggestions. */
 export function describe(state: Server["state"]): string {
-  const { enabled, disabledLanguages } = serverSettings();
   const language = vscode.window.activeTextEditor?.document.languageId;
   if (state === "stopped") return "not running";
-  if (enabled === false) return "off";
-  if (language && disabledLanguages.includes(language)) return `off for ${language}`;
+  if (!isEnabled()) return "off";
+  if (language && isDisabledFor(language)) return `off for ${language}`;
   if (state === "starting" || !state.ready) return "loading";
   if (state.model === null) return "no model";
-  return state.lstm ? state.device.toUpperCase() : "n-gram only";
+  const running = state.lstm ? state.device.toUpperCase() : "n-gram only";
+  return state.large ? `${running}, ${state.large}` : running;
 }
 
 export function showState(item: vscode.StatusBarItem, state: Server["state"]): void {
