@@ -14,8 +14,9 @@ PACKAGE_stylua := stylua=2.5.2
 
 vsix: $(VSIX)
 
+# ONWORD_PROGRAM=/path/to/onword tests another installation of the server.
 test-editors: $(VSIX) $(foreach tool,python nvim-0.12 nvim-0.11 code-server,$(TOOLS)/$(tool)/.ready) chromium
-	PYTHONPATH=$(TOOLS)/python $(BIN)/pytest -q tests/editors $(PYTEST_ARGS)
+	PYTHONPATH=tests/editors:$(TOOLS)/python $(BIN)/pytest -q tests/editors $(PYTEST_ARGS)
 
 lint-editors: $(NODE_MODULES) $(TOOLS)/stylua/.ready
 	$(NPM) run --silent lint

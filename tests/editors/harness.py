@@ -12,7 +12,7 @@ import psutil
 
 EDITORS = Path(__file__).parents[2] / "editors"
 TOOLS = EDITORS / ".tools"
-PROGRAM = Path(sys.executable).with_name("onword")
+PROGRAM = Path(os.environ.get("ONWORD_PROGRAM") or Path(sys.executable).with_name("onword")).absolute()
 PATIENCE = 120  # seconds; only a failing test waits this long
 
 # Any model goes on with a phrase that the document keeps repeating.
@@ -21,6 +21,7 @@ OPENING, ENDING = "The amber lighthouse ke", "eper"
 REPEATED = f"{PHRASE}\n\n" * 12
 COMMENTS = f"# {PHRASE}\n" * 12
 LOG_OPENING, LOG_ENDING = "Polish the crimson ga", "zebo"  # in no file, only in git's log
+ENOUGH_FOR_THE_TIP = 50  # suggestions taken
 
 
 def until(probe: Callable[[], object], expected: object = True):
@@ -46,6 +47,10 @@ def environment(home: Path) -> dict[str, str]:
 
 def run(home: Path, *command: str | Path) -> str:
     return subprocess.run(command, env=environment(home), check=True, capture_output=True, text=True).stdout
+
+
+def remembered(home: Path) -> str:
+    return run(home, PROGRAM, "memory", "--json")
 
 
 def make_repository(home: Path, folder: Path) -> None:

@@ -44,7 +44,10 @@ class Neovim:
         self.type("GA")
 
     def wait_until_ready(self) -> None:
-        until(lambda: self.request("workspace/executeCommand", {"command": "onword.status"}).get("ready"))
+        until(lambda: self.status().get("ready"))
+
+    def status(self) -> dict:
+        return self.request("workspace/executeCommand", {"command": "onword.status"})
 
     def request(self, method: str, params: dict) -> dict:
         code = """local method, params = ...
@@ -57,6 +60,10 @@ class Neovim:
         """All at once, which is faster than any typist. Returns when Neovim has used them up."""
         self.api.input(keys)
         self.api.eval("0")
+
+    def type_quickly(self, text: str) -> None:
+        """Each key is an edit of its own, but Neovim is never idle between two."""
+        self.type("<Ignore>".join(text))
 
     def settle(self) -> None:
         """The server answers in order, so after this all that was asked has been answered."""

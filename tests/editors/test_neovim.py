@@ -7,43 +7,16 @@ from harness import (
     LOG_ENDING,
     LOG_OPENING,
     OPENING,
+    PROGRAM,
     REPEATED,
     is_alive,
     make_repository,
+    remembered,
     run,
     servers_under,
     until,
 )
-from neovim_driver import SETUP, Neovim
-
-
-@pytest.fixture(scope="module", params=["0.12", "0.11"])
-def shared(request, tmp_path_factory):
-    editor = Neovim(request.param, tmp_path_factory.mktemp("home"))
-    yield editor
-    editor.close()
-
-
-@pytest.fixture
-def nvim(shared):
-    """Most tests share an editor, since loading the model takes longer than they do."""
-    yield shared
-    shared.command("silent %bwipeout!")
-    messages = shared.api.call("execute", ["messages", "messages clear"])
-    assert "Error" not in messages and "traceback" not in messages
-
-
-@pytest.fixture
-def start(tmp_path):
-    editors = []
-
-    def start(config=SETUP, *arguments):
-        editors.append(Neovim("0.12", tmp_path, config, *arguments))
-        return editors[-1]
-
-    yield start
-    for editor in editors:
-        editor.close()
+from neovim_driver import SETUP
 
 
 @pytest.fixture
@@ -65,6 +38,12 @@ def test_tab_takes_the_ghost_and_nothing_comes_unasked(nvim, ghost):
     assert nvim.line() == OPENING
     nvim.type("<Tab>")
     assert nvim.line() == OPENING + ghost
+
+
+def test_the_installed_program_gives_ghost_text_with_the_lstm(nvim, ghost):
+    (server,) = servers_under(nvim.pid)
+    assert str(PROGRAM) in server.cmdline()
+    assert nvim.status()["lstm"] is True
 
 
 def test_a_word_at_a_time(nvim, ghost):
@@ -293,14 +272,17 @@ def test_health_and_help(nvim, ghost):
     assert nvim.api.current.buffer.name.endswith("doc/onword.txt")
 
 
-def test_saving_teaches_the_memory(start, tmp_path):
+def test_saving_teaches_the_memory_of_that_place(start, tmp_path):
     nvim = start()
     nvim.edit(tmp_path / "note.md")
     for key in "We met Zorblatt today.\r" * 4:  # all at once would count as a paste
         nvim.type(key)
     nvim.command("write | bwipeout")
+    until(lambda: "met Zorblatt" in remembered(tmp_path))
+    (tmp_path / "note.md").unlink()
     nvim = start()
-    nvim.type("iWe met Zorb")
+    nvim.edit(tmp_path / "other.md")
+    nvim.type("We met Zorb")
     assert nvim.ghost_from("latt")
 
 
@@ -311,7 +293,7 @@ def test_saving_and_quitting_teaches_the_last_word_too(start, tmp_path):
         nvim.type(key)
         nvim.settle()
     nvim.api.input("<Esc>:wq<CR>")
-    until(lambda: "from Zorblatt" in run(tmp_path, "onword", "memory", "--json"))
+    until(lambda: "from Zorblatt" in remembered(tmp_path))
 
 
 def test_git_commit_learns_from_the_log(start, tmp_path):

@@ -5,6 +5,7 @@ The tests share one window, on a folder that starts untrusted and whose settings
 
 import itertools
 import json
+from pathlib import Path
 
 import pytest
 from harness import (
@@ -13,9 +14,11 @@ from harness import (
     LOG_ENDING,
     LOG_OPENING,
     OPENING,
+    PROGRAM,
     REPEATED,
     is_alive,
     make_repository,
+    remembered,
     run,
     servers_under,
     until,
@@ -50,10 +53,7 @@ def shared(tmp_path_factory):
 def code(shared):
     shared.wait_until_ready()
     yield shared
-    shared.press("Escape")
-    if shared.messages():
-        shared.command("Notifications: Clear All Notifications")
-    shared.close_editors()
+    shared.tidy_up()
 
 
 @pytest.fixture
@@ -81,19 +81,6 @@ def see_ghost(code, suffix=".md"):
     code.wait_for_ghost(OPENING, ENDING)
 
 
-def open_list(code, typed="Please let me kn"):
-    code.type(typed)
-    code.press("Control+Space")
-    return until(code.words)
-
-
-def assert_silent(code, name):
-    """The list is asked for, so that there is an answer to wait for: VS Code's own words, or that there are none."""
-    code.edit(name, "knapsack\n\n")
-    words = open_list(code, "Please let me kna")
-    assert (words, code.ghost()) == (["knapsack"], "")
-
-
 def test_an_untrusted_workspace_chooses_neither_program_nor_model(code):
     code.page.locator(".statusbar").get_by_text("Restricted Mode").wait_for()
     code.command("Onword: Show Status")
@@ -108,6 +95,13 @@ def test_tab_takes_the_ghost_and_no_list_opens_unasked(code, suffix):
     assert code.words() == []
     code.press("Tab")
     code.wait_for_line(OPENING + ENDING)
+
+
+def test_the_installed_program_gives_ghost_text_with_the_lstm(code):
+    see_ghost(code)
+    (server,) = servers_under(code.pid)
+    assert PROGRAM.resolve() in [Path(argument).resolve() for argument in server.cmdline()]
+    assert code.status() in ("Onword: CPU", "Onword: CUDA")  # without the LSTM it is "n-gram only"
 
 
 def test_a_word_at_a_time(code):
@@ -152,7 +146,7 @@ def test_positions_after_an_emoji(code):
 
 def test_the_list_keeps_the_servers_order_and_tab_takes_from_it(code):
     code.edit(new_name())
-    words = open_list(code)
+    words = code.open_list()
     assert words[0] == "know" and words != sorted(words)
     code.press("ArrowDown", "Tab")
     until(code.line, f"Please let me {words[1]}")
@@ -160,14 +154,14 @@ def test_the_list_keeps_the_servers_order_and_tab_takes_from_it(code):
 
 def test_enter_makes_a_new_line_with_the_list_open(code):
     code.edit(new_name())
-    open_list(code)
+    code.open_list()
     code.press("Enter")
     until(code.lines, ["Please let me kn", ""])
 
 
 def test_the_ghost_goes_on_from_the_chosen_word(code):
     code.edit(new_name(), REPEATED)
-    assert open_list(code, OPENING)[0] == "keeper"
+    assert code.open_list(OPENING)[0] == "keeper"
     code.wait_for_ghost(OPENING, ENDING)
 
 
@@ -217,11 +211,7 @@ def test_a_notebooks_markdown_cell_suggests_and_teaches_memory(code):
     code.press("Tab")
     code.wait_for_line("Please let me know")
     code.press("Control+s")
-    until(lambda: "Zorblatt" in remembered(code))
-
-
-def remembered(code):
-    return run(code.home, "onword", "memory", "--json")
+    until(lambda: "Zorblatt" in remembered(code.home))
 
 
 def test_a_workspace_cannot_turn_memory_on(code, settings):
@@ -231,13 +221,13 @@ def test_a_workspace_cannot_turn_memory_on(code, settings):
         code.type(f"We met {name} today.\n" * 4)
         code.press("Control+s")
         until(lambda file=file, name=name: (code.folder / file).read_text().count(name), 4)
-    until(lambda: "Snorkelby" in remembered(code))
-    assert "Quibbleton" not in remembered(code)
+    until(lambda: "Snorkelby" in remembered(code.home))
+    assert "Quibbleton" not in remembered(code.home)
 
 
 @pytest.mark.parametrize("name", ["private.md", "drafts.md"])
 def test_a_workspace_adds_exclusions_but_removes_none(code, name):
-    assert_silent(code, name)
+    code.assert_silent(name)
 
 
 @pytest.mark.parametrize(
@@ -248,7 +238,7 @@ def test_toggling(code, command, status):
     code.edit(new_name())
     code.command(f"Onword: {command}")
     until(code.status, status)
-    assert_silent(code, new_name())
+    code.assert_silent(new_name())
     code.page.locator(".statusbar").get_by_text(status).click()
     code.wait_until_ready()
     see_ghost(code)
@@ -259,7 +249,7 @@ def test_forgetting_the_word_on_offer(code):
     code.command("Onword: Never Suggest This Word")
     assert code.answer() == "keeper"
     code.page.locator(".statusbar").get_by_text("never suggest").wait_for()
-    words = open_list(code, "")
+    words = code.open_list("")
     code.command("Onword: Suggest a Word Again")
     code.answer("keeper")
     assert "keeper" not in words
@@ -299,7 +289,7 @@ def test_the_commit_box_once_the_folder_is_trusted(code):
     code.press("Control+ArrowRight")
     until(code.line, LOG_OPENING + LOG_ENDING)
     code.press("Enter", "Enter")
-    open_list(code, "Thank you very mu")
+    code.open_list("Thank you very mu")
     code.press("Enter")
     until(lambda: code.lines()[-2:], ["Thank you very mu", ""])
     code.type("Please let me kn")

@@ -87,7 +87,7 @@ class VSCode:
         """Open a new file with the cursor at its end."""
         (self.folder / name).write_text(text)
         self.show(self.folder / name)
-        self.wait_for_editor(f"/{name}")
+        self.wait_for_editor(f"/{Path(name).name}")
         self.press("Control+End")
 
     def wait_for_editor(self, part_of_uri: str) -> None:
@@ -102,6 +102,12 @@ class VSCode:
             tabs.last.click()
             self.command("View: Revert and Close Editor")
             until(lambda: tabs.count() < count)
+
+    def tidy_up(self) -> None:
+        self.press("Escape")
+        if self.messages():
+            self.command("Notifications: Clear All Notifications")
+        self.close_editors()
 
     def save_settings(self, settings: dict, scope: str = "User") -> None:
         """code-server's window is a remote one, where the program's path is among the Remote settings."""
@@ -131,11 +137,21 @@ class VSCode:
     def words(self) -> list[str]:
         return self.page.locator(".suggest-widget.visible .monaco-list-row .label-name").all_inner_texts()
 
+    def open_list(self, typed: str = "Please let me kn") -> list[str]:
+        self.type(typed)
+        self.press("Control+Space")
+        return until(self.words)
+
+    def assert_silent(self, name: str) -> None:
+        """The list is asked for, so that there is an answer to wait for: VS Code's own words."""
+        self.edit(name, "knapsack\n\n")
+        assert (self.open_list("Please let me kna"), self.ghost()) == (["knapsack"], "")
+
     def status(self) -> str:
         return "".join(self.page.locator('[id="onword.onword.status"]').all_inner_texts()).strip()
 
     def wait_until_ready(self) -> None:
-        until(lambda: re.fullmatch("Onword: (CPU|CUDA|MPS)", self.status()))
+        until(lambda: re.fullmatch("Onword: (CPU|CUDA|MPS)(, .+)?", self.status()))
 
     def messages(self) -> list[str]:
         return self.page.locator(".notifications-toasts .notification-list-item-message").all_inner_texts()
@@ -143,6 +159,7 @@ class VSCode:
 
 @contextmanager
 def open_vscode(home: Path, folder: Path, first_file: Path, settings: dict) -> Iterator[VSCode]:
+    """`folder` may be a `.code-workspace` file. Names of files then start from the folder that holds it."""
     (home / "data/User").mkdir(parents=True)
     (home / "data/User/settings.json").write_text(json.dumps(QUIET | settings))
     (home / ".local/bin").mkdir(parents=True)
@@ -166,5 +183,6 @@ def open_vscode(home: Path, folder: Path, first_file: Path, settings: dict) -> I
         page = browser.new_page(viewport={"width": 1100, "height": 750}, reduced_motion="reduce")
         page.set_default_timeout(PATIENCE * 1000)
         payload = json.dumps([["openFile", f"vscode-remote://{address}{first_file}"]])
-        page.goto(f"http://{address}/?{urlencode({'folder': folder, 'payload': payload})}")
-        yield VSCode(page, home, folder, process.pid)
+        kind = "folder" if folder.is_dir() else "workspace"
+        page.goto(f"http://{address}/?{urlencode({kind: folder, 'payload': payload})}")
+        yield VSCode(page, home, folder if folder.is_dir() else folder.parent, process.pid)
