@@ -94,12 +94,7 @@ def test_what_is_typed_in_an_untitled_file_is_remembered_when_it_is_saved(code):
     code.wait_for_editor("untitled:")
     code.type("We met Zorblatt today.\n")
     assert "Zorblatt" not in remembered(code.home)
-    code.press("Control+s")
-    box = code.page.locator(".quick-input-box input")
-    until(lambda: box.is_visible() and box.input_value().startswith(str(code.home)))
-    box.fill(str(code.folder / "work/saved.md"))
-    code.press("Enter")
-    code.wait_for_editor("/saved.md")
+    code.save_as(code.folder / "work/saved.md")
     until(lambda: "met Zorblatt" in remembered(code.home))
 
 

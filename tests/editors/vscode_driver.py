@@ -90,6 +90,23 @@ class VSCode:
         self.wait_for_editor(f"/{Path(name).name}")
         self.press("Control+End")
 
+    def save_as(self, path: Path) -> None:
+        self.press("Control+s")
+        box = self.page.locator(".quick-input-box input")
+        until(lambda: box.is_visible() and box.input_value().startswith(str(self.home)))
+
+        def attempt() -> bool:
+            """The dialog rewrites its text as it lists a folder, and ignores Enter meanwhile."""
+            with suppress(PlaywrightTimeout):
+                box.fill(str(path), timeout=2000)
+                self.page.wait_for_timeout(500)
+                if box.input_value() == str(path):
+                    box.press("Enter", timeout=2000)
+                    box.wait_for(state="hidden", timeout=3000)
+            return path.exists()
+
+        until(attempt)
+
     def wait_for_editor(self, part_of_uri: str) -> None:
         self.page.locator(f'.monaco-editor.focused[data-uri*="{part_of_uri}"]').wait_for()
         # A new editor sets up its ghost text only when the page is next idle.
