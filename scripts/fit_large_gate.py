@@ -43,7 +43,8 @@ def examples(predictor: Predictor, held_out: Path, seed: int = 0) -> Iterator[Ex
 
 def main(held_out: Path, count: int, model: str = "smollm2-135m") -> None:
     predictor = Predictor(model, "cpu")
-    fitted, before, after = fit(*map(torch.from_numpy, columns_of(examples(predictor, held_out), count)))
+    features, parts, right = map(torch.from_numpy, columns_of(examples(predictor, held_out), count))
+    fitted, before, after = fit(features, parts, right, start=predictor.model.gate)
     folder, described = predictor.model.folder, predictor.model.manifest
     record = {"model": model, "examples": count, "loss_before": before, "loss": after}
     record |= fitted.save(folder / gate.LARGE_FILE)

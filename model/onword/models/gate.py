@@ -18,7 +18,7 @@ class Gate:
     """Its inputs are named by `features`, and its outputs by `sources`."""
 
     def __init__(self, weights: dict[str, Floats], features: Sequence[str], sources: Sequence[str]) -> None:
-        self._weights, self.features, self.sources = weights, list(features), list(sources)
+        self.weights, self.features, self.sources = weights, list(features), list(sources)
         self._layers = [(weights[f"{n}.weight"].T.copy(), weights[f"{n}.bias"]) for n in range(LAYERS)]
         if (len(self._layers[0][0]), len(self._layers[-1][1])) != (len(features), len(sources)):
             raise ValueError("the gate's sizes do not match its names")
@@ -40,14 +40,14 @@ class Gate:
             result[[new.index(name) for name in old]] = array
             return result
 
-        weights = self._weights | {"0.weight": moved(self._weights["0.weight"].T, self.features, features).T}
+        weights = self.weights | {"0.weight": moved(self.weights["0.weight"].T, self.features, features).T}
         for name in (f"{LAYERS - 1}.weight", f"{LAYERS - 1}.bias"):
             weights[name] = moved(weights[name], self.sources, sources)
         return Gate(weights, features, sources)
 
     def save(self, path: Path) -> dict[str, Any]:
         """Returns the names, for the manifest to record."""
-        path.write_bytes(save(self._weights))
+        path.write_bytes(save(self.weights))
         return {"features": self.features, "sources": self.sources}
 
     @classmethod

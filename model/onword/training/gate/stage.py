@@ -66,8 +66,8 @@ def columns_of(examples: Iterator[Example], most: int) -> list[np.ndarray]:
     return [column[:count] for column in columns]
 
 
-def fit(features: Tensor, parts: Tensor, right: Tensor) -> tuple[Gate, float, float]:
-    """The gate, and the loss before and after on examples kept aside. It starts as the rough mixture."""
+def fit(features: Tensor, parts: Tensor, right: Tensor, start: Gate | None = None) -> tuple[Gate, float, float]:
+    """The gate, and the loss before and after on examples kept aside. It starts as the rough mixture, or `start`."""
     torch.manual_seed(0)
     sizes = [features.shape[2], *[HIDDEN] * (LAYERS - 1), parts.shape[2]]
     layers = nn.ModuleList(nn.Linear(*pair) for pair in pairwise(sizes))
@@ -77,6 +77,11 @@ def fit(features: Tensor, parts: Tensor, right: Tensor) -> tuple[Gate, float, fl
     some = slice(None, None, len(features) // 5000 + 1)
     sample = features[some][parts[some].sum(2) > 0].float()  # without the padding
     mean, spread = sample.mean(0), sample.std(0, correction=0) + 0.05
+    if start:
+        given = start.arranged(feature_table.NAMES, sources.NAMES).weights
+        weights = {name: torch.from_numpy(array) for name, array in given.items()}
+        first = {"0.weight": weights["0.weight"] * spread, "0.bias": weights["0.bias"] + weights["0.weight"] @ mean}
+        layers.load_state_dict(weights | first)
 
     def loss(rows: Tensor) -> Tensor:
         x = (features[rows].float() - mean) / spread
@@ -93,11 +98,12 @@ def fit(features: Tensor, parts: Tensor, right: Tensor) -> tuple[Gate, float, fl
     def measure() -> float:
         return float(sum(loss(rows) * len(rows) for rows in kept_aside.split(2048))) / len(kept_aside)
 
+    epochs = EPOCHS // 2 if start else EPOCHS
     optimizer = torch.optim.AdamW(layers.parameters(), weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 4e-3, EPOCHS * math.ceil(len(learning) / BATCH) + 1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 4e-3, epochs * math.ceil(len(learning) / BATCH) + 1)
     before = lowest = measure()
     best = deepcopy(layers.state_dict())
-    for _ in range(EPOCHS):
+    for _ in range(epochs):
         for rows in learning[torch.randperm(len(learning))].split(BATCH):
             optimizer.zero_grad()
             loss(rows).backward()
