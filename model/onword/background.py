@@ -34,7 +34,8 @@ class Background:
 
     @contextmanager
     def foreground(self) -> Iterator[None]:
-        self._calm.clear()
+        if self._calm.is_set():
+            self._calm.clear()
         with self._state:
             self._depth += 1
             try:

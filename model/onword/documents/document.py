@@ -74,6 +74,7 @@ class Document:
             budget -= 10
             if block.states is None or block.states[0] != state:
                 block.states, block.ids = (state, self.format.mask(block.text, state)[1]), None
+                block.apostrophe = None
                 budget -= len(block.text) + _BLOCK_COST
                 stop = max(stop, min(index + 2, len(blocks)))
                 if (
@@ -133,10 +134,11 @@ class Document:
         """Whether the nearest apostrophe in prose is curly; None if there is none about."""
         blocks = self.buffer.blocks
         for near in (*range(index, max(index - 30, -1), -1), *range(index + 1, min(index + 10, len(blocks)))):
-            if ("'" in blocks[near].text or "’" in blocks[near].text) and (
-                marks := tokens.APOSTROPHE.findall(self.masked(near))
-            ):
-                return bool(marks[-1] == "’")
+            if (block := blocks[near]).apostrophe is None:
+                has_one = "'" in block.text or "’" in block.text
+                block.apostrophe = "".join(tokens.APOSTROPHE.findall(self.masked(near))[-1:]) if has_one else ""
+            if block.apostrophe:
+                return bool(block.apostrophe == "’")
         return None
 
     def _gather(self, indices: Iterable[int], budget: int) -> tuple[list[bytes], int]:

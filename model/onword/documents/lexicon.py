@@ -1,8 +1,9 @@
 """The open vocabulary: a model's words, and then the writer's own, under one set of ids."""
 
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from functools import lru_cache
 from operator import mul
 
 import numpy as np
@@ -29,6 +30,13 @@ class _Index:
         self.keys.insert(at, key)
         self.ids.insert(at, word_id)
 
+    def letters_after(self, key: str) -> str:
+        letters, at = "", bisect_right(self.keys, key)
+        while at < len(self.keys) and self.keys[at].startswith(key):
+            letters += self.keys[at][len(key)]
+            at = bisect_left(self.keys, f"{key}{letters[-1]}\U0010ffff", at)
+        return letters
+
 
 class Lexicon(dict[str, int]):
     """Maps each token to its id, and gives a new word the next one."""
@@ -39,6 +47,7 @@ class Lexicon(dict[str, int]):
         self.only_opening: set[int] = set()  # own words whose capital may be just the sentence's
         keys = [word if word.islower() and word.isascii() else fold(word) for word in self.words]
         self._known = _Index(keys)
+        self._known_letters_after = lru_cache(maxsize=4096)(self._known.letters_after)
         self._own: dict[str, _Index] = {}  # by first letter, so that adding a word moves few others
         self._limit = MAX_OWN_WORDS
         room = (0, MAX_OWN_WORDS)
@@ -89,10 +98,10 @@ class Lexicon(dict[str, int]):
                 return True
         return False
 
-    def letters_like(self, key: str) -> str:
-        """The letters of some words that begin as this one does: in effect, its alphabet."""
-        ids = self.starting_with(key[0])
-        return "".join({*key, *fold("".join(self.words[n] for n in ids[:: len(ids) // 100 + 1].tolist()))})
+    def letters_after(self, key: str) -> str:
+        """The letters with which words go on from this beginning."""
+        own = self._own[key[0]].letters_after(key) if key[:1] in self._own else "" if key else "".join(self._own)
+        return "".join(dict.fromkeys(self._known_letters_after(key) + own))
 
     def _add(self, word: str) -> int:
         found, key = len(self.words), fold(word)

@@ -120,8 +120,12 @@ class Predictor:
         *,
         language: str = "markdown",
         by_savings: bool = False,
+        shares: bool = True,
     ) -> list[Candidate]:
-        """The likeliest words at the cursor (by default the end), or with `by_savings` the most useful ones."""
+        """The likeliest words at the cursor (by default the end), or with `by_savings` the most useful ones.
+
+        Without `shares`, it is quicker, and does not say how much each source gave.
+        """
         with self.background.foreground():
             document, offset = self._locate(text, cursor, language)
             if not document or not (here := self.at(document, offset)):
@@ -144,7 +148,12 @@ class Predictor:
                 )
                 candidates.append(
                     Candidate(
-                        word, choice.probability, offset - len(prefix), end, lead + word + gap, self._shares(choice)
+                        word,
+                        choice.probability,
+                        offset - len(prefix),
+                        end,
+                        lead + word + gap,
+                        self._shares(choice) if shares else {},
                     )
                 )
             self.desk.offered(document, " ".join(candidate.word for candidate in candidates))

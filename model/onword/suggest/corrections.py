@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from onword.documents.lexicon import Lexicon
 from onword.mixing.prediction import Choice, Prediction
 from onword.mixing.sources import ANY_IN_DOCUMENT, ANY_IN_WORKSPACE
 from onword.models.vocabulary import fold
@@ -24,11 +25,12 @@ def with_slips(prediction: Prediction, prefix: str, exact: list[Choice], allows:
     # A misspelling that the corpus shares is no reason to trust the letters.
     as_typed = max(as_typed - sum(float(prediction.rough[c.id]) for c in exact if not allows(prediction, c, prefix)), 0)
     odds: dict[int, float] = {}
-    letters = slips.LETTERS if key.isascii() else prediction.lexicon.letters_like(key)
-    # The slip cannot come after the first letter with which no word begins.
-    within = next((n for n in range(2, len(key)) if not prediction.lexicon.begins_word(key[:n])), None)
-    for meant, chance in slips.neighbours(key, letters, within):
-        if prediction.lexicon.begins_word(meant):
+    lexicon = prediction.lexicon
+    # A first letter is mistaken only for another of its alphabet.
+    for meant, chance in slips.neighbours(
+        key, lambda head: lexicon.letters_after(head) if head else _alphabet(key[0], lexicon)
+    ):
+        if lexicon.begins_word(meant):
             ids = prediction.matching(meant)
             for word in ids[prediction.rough[ids].argsort()[-3:]].tolist():
                 odds[word] = max(odds.get(word, 0), chance * float(prediction.rough[word]))
@@ -48,3 +50,7 @@ def with_slips(prediction: Prediction, prefix: str, exact: list[Choice], allows:
             texts.add(text)
             choices.append(Choice(word, text, odds[word] / total, float(uses[n]), shares[n]))
     return sorted(choices, key=lambda choice: -choice.probability)
+
+
+def _alphabet(letter: str, lexicon: Lexicon) -> str:
+    return slips.LETTERS if letter.isascii() else "".join(c for c in lexicon.letters_after("") if not c.isascii())

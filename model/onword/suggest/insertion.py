@@ -28,7 +28,7 @@ class Suffix:
             return True
         # A few letters nearly end any word, so they must be nearly all of its rest.
         endings = [rest] if len(letters) <= SHORT else [fold(word)[at:] for at in range(1, len(word))]
-        return len(letters) > 1 and any(near in endings for near, _ in neighbours(letters, word.lower()))
+        return len(letters) > 1 and any(near in endings for near, _ in neighbours(letters, lambda _: fold(word)))
 
 
 def _is_word(prediction: Prediction, text: str) -> bool:

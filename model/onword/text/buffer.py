@@ -20,6 +20,7 @@ class Block:
     text: str
     states: tuple[Hashable, Hashable] | None = None  # the prose finder's, before and after, once it has run
     ids: bytes | None = None  # its tokens, once they were needed
+    apostrophe: str | None = None  # the last in its prose, once that was needed
 
 
 class Buffer:
@@ -28,26 +29,33 @@ class Buffer:
     def __init__(self, text: str = "", encoding: str = "utf-16") -> None:
         self._codec, self._unit = _UNITS[encoding]
         self.blocks = [Block(part) for part in split_blocks(text)] or [Block("")]
+        self._last_index, self._last_span = 0, range(0)
         # Characters, line ends and code units before each block, and in all.
         self._before = np.hstack([np.zeros((3, 1), np.int64), self._sizes(self.blocks).cumsum(1)])
 
     def __len__(self) -> int:
-        return int(self._before[_CHARACTERS, -1])
+        return int(self._before.item(_CHARACTERS, -1))
 
     @property
     def text(self) -> str:
         return "".join(block.text for block in self.blocks)
 
     def start_of(self, index: int) -> int:
-        return int(self._before[_CHARACTERS, index])
+        return int(self._before.item(_CHARACTERS, index))
 
     def index_at(self, offset: int) -> int:
-        return self._find(_CHARACTERS, offset)
+        """One key asks this a dozen times, nearly always of one block."""
+        if offset not in self._last_span:
+            index = self._last_index = self._find(_CHARACTERS, offset)
+            self._last_span = range(self.start_of(index), self.start_of(index + 1) + (index == len(self.blocks) - 1))
+        return self._last_index
 
     def slice(self, start: int, end: int) -> str:
         first = self.index_at(start)
-        text = "".join(block.text for block in self.blocks[first : self.index_at(end) + 1])
-        return text[start - self.start_of(first) : end - self.start_of(first)]
+        origin, text = self.start_of(first), self.blocks[first].text
+        if end - origin > len(text):
+            text = "".join(block.text for block in self.blocks[first : self.index_at(end) + 1])
+        return text[start - origin : end - origin]
 
     def replace(self, start: int, end: int, new: str) -> tuple[int, int, int]:
         """Edit, and cut blocks as a fresh buffer would. Returns which block changed first, how many went and came."""
@@ -76,6 +84,7 @@ class Buffer:
         added = [Block(part) for part in parts[same:]] or ([Block("")] if last - first == len(self.blocks) else [])
         self.blocks[first:last] = added
         self._resize(first, last, added)
+        self._last_span = range(0)
         return first, last - first, len(added)
 
     def offset(self, line: int, column: int) -> int:

@@ -1,24 +1,24 @@
 """The spellings that one slip of the fingers turns into a given one."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from itertools import groupby
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz'"
 LONG = 7
 
 
-def neighbours(word: str, letters: str = LETTERS, within: int | None = None) -> Iterator[tuple[str, float]]:
+def neighbours(word: str, letters_after: Callable[[str], str] = lambda _: LETTERS) -> Iterator[tuple[str, float]]:
     """Each spelling one slip away, with the rough chance that a writer who means it makes just that slip.
 
-    The slip is looked for `within` so many first letters.
+    `letters_after` says with which letters a beginning can go on.
     """
-    for at in range(len(word[:within])):
+    for at in range(len(word)):
         head, letter, tail = word[:at], word[at], word[at + 1 :]
         care = 1.0 if at else 0.1  # first letters are seldom wrong
         if tail and tail[0] != letter:
             yield head + tail[0] + letter + tail[1:], 2e-3 * care
         yield head + tail, (2e-3 if head.endswith(letter) else 1e-4) * care
-        for other in letters:
+        for other in letters_after(head):
             yield head + other + letter + tail, 2e-3 * care
             if other != letter:
                 yield head + other + tail, 2e-4 * care

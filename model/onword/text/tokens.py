@@ -140,9 +140,14 @@ def _pieces(chunk: str, abbreviations: frozenset[str]) -> list[str]:
 
 
 def word_at(chunk: str, at: int) -> tuple[int, int] | None:
-    """The span of the word that holds this offset of a run without spaces; None in a path, a number and so on."""
+    """The span of the word that holds the probe at this offset of a run without spaces; None in a path and so on."""
     match = next((match for match in _PIECE.finditer(chunk) if match.end() > at), None)
-    if match is None or match.lastgroup != "word" or len(match[0]) > MAX_WORD or looks_secret(chunk):
+    if (
+        match is None
+        or match.lastgroup != "word"
+        or len(match[0]) > MAX_WORD
+        or looks_secret(chunk[:at] + chunk[at + 1 :])
+    ):
         return None
     return None if "/" in chunk[: match.start()] else match.span()
 

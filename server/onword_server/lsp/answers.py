@@ -20,7 +20,7 @@ def word_list(file: OpenFile, offset: int, candidates: list[Candidate]) -> Json:
     items = []
     if candidates:
         typed = file.buffer.slice(candidates[0].start, offset)
-        line, column = file.buffer.position(offset)
+        line, column = file.position(offset)
         first = column - file.buffer.width(typed)
         # One range, never an insert and a replace range: the editor must not choose what becomes of the text.
         ends = {candidate.end for candidate in candidates}
@@ -43,7 +43,7 @@ def ghost(file: OpenFile, offset: int, phrase: Phrase | None, selected: types.Se
     """An empty list, never null, which would leave Neovim's old ghost showing."""
     if phrase is None:
         return {"items": []}
-    line, column = file.buffer.position(offset)
+    line, column = file.position(offset)
     if selected is None:
         return {"items": [{"insertText": phrase.text, "range": _range(line, column, column)}]}
     # VS Code shows it only if it has the selected item's range, and begins with its text.

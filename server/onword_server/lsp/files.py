@@ -20,9 +20,20 @@ class OpenFile:
     language: str
     path: Path | None
     document: Document | None = None  # while Onword speaks in it
+    _cursor: tuple[tuple[int, int], int] = ((0, 0), 0)  # a position and its offset, which typing moves along
 
     def offset(self, position: types.Position) -> int:
-        return self.buffer.offset(position.line, position.character)
+        known, offset = self._cursor
+        return (
+            offset
+            if (position.line, position.character) == known
+            else self.buffer.offset(position.line, position.character)
+        )
+
+    def position(self, offset: int) -> tuple[int, int]:
+        if offset != self._cursor[1]:
+            self._cursor = self.buffer.position(offset), offset
+        return self._cursor[0]
 
     def change(self, change: types.TextDocumentContentChangeEvent, desk: OpenDocuments | None) -> None:
         if isinstance(change, types.TextDocumentContentChangePartial):
@@ -30,6 +41,11 @@ class OpenFile:
             text = change.text
         else:
             start, end, text = difference(self.buffer.text, change.text)
+        if text.isprintable() and text and isinstance(change, types.TextDocumentContentChangePartial):
+            line, column = self.position(start)
+            self._cursor = (line, column + self.buffer.width(text)), start + len(text)
+        else:
+            self._cursor = (0, 0), 0
         if desk and self.document:
             desk.edit(self.document, start, end, text)
         else:

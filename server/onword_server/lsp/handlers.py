@@ -44,7 +44,7 @@ def did_change_configuration(ls: Server, params: types.DidChangeConfigurationPar
     """A notification without our settings, such as another server's, changes none of them."""
     if (given := settings.section(params.settings)) is not None:
         # Without our key around them they may be another server's, so they take none of ours away.
-        ls.configure(given if given is not params.settings else ls.given | given)
+        ls.configure(given if "onword" in (params.settings or ()) else ls.given | given)
     else:
         _ask_for_settings(ls)
 
@@ -108,7 +108,7 @@ def completion(ls: Server, params: types.CompletionParams) -> answers.Json:
     if not (ls.predictor and file and file.document):
         return answers.NO_WORDS
     offset = file.offset(params.position)
-    candidates = ls.predictor.suggest(file.document, offset, ls.settings.list_size, by_savings=True)
+    candidates = ls.predictor.suggest(file.document, offset, ls.settings.list_size, by_savings=True, shares=False)
     # An open list asks again after a word's end, which is no more the user's wish than the space's trigger is.
     unasked = params.context and params.context.trigger_kind != types.CompletionTriggerKind.Invoked
     if unasked and not ls.settings.list_on_space and candidates and candidates[0].start == offset:

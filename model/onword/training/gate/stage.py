@@ -36,7 +36,8 @@ def run(model: Model, recipe: Recipe) -> dict[str, Any]:
         base.gate.save(model.folder / FILE)  # it was fitted on far more text than can be held out here
         return base.manifest.gate or {}
     arrays = collect(model, recipe.gate.gate_examples)
-    gate, before, after = fit(*map(torch.from_numpy, arrays))
+    features, parts, right = map(torch.from_numpy, arrays)
+    gate, before, after = fit(features, parts, right)
     names = gate.save(model.folder / FILE)
     tqdm.write(f"gate: loss per key {before:.3f} with fixed weights, {after:.3f} with the gate")
     return {"examples": len(arrays[0]), "loss_before": before, "loss": after, **names}
