@@ -49,7 +49,7 @@ def private_among(paths: Iterable[Path], roots: Sequence[Path]) -> set[Path]:
 
 def ignored(top: Path, paths: Sequence[Path], unless_tracked: bool = False) -> set[Path]:
     """Those of a place's files and folders that git ignores. If git cannot say, it is all that it might ignore."""
-    if os.path.lexists(top / ".git"):
+    if os.path.lexists(top / ".git/HEAD") or os.path.isfile(top / ".git"):  # noqa: PTH113
         # Looking each of many paths up in a large index is slow.
         return set() if _spans_home(top) else _check(top, paths, (), () if unless_tracked else ("--no-index",))
     ruled = {folder: _has_rules(folder, top) for folder in {path.parent for path in paths}}
