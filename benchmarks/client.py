@@ -73,8 +73,13 @@ class Client:
         )
         return 1000 * (time.perf_counter() - started)
 
-    def type(self, text: str, method: str = LIST) -> list[float]:
-        return [self.key(key, method) for key in text]
+    def type(self, text: str, method: str = LIST, pause: float = 0) -> list[float]:
+        times = []
+        for key in text:
+            if pause:
+                time.sleep(pause)
+            times.append(self.key(key, method))
+        return times
 
     def megabytes(self, field: str = "VmRSS") -> float:
         return int(Path(f"/proc/{self.process.pid}/status").read_text().split(f"{field}:")[1].split()[0]) / 1024

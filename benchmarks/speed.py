@@ -20,9 +20,10 @@ from pathlib import Path
 from pydoc_data.topics import topics
 from typing import Any
 
-from client import GHOST, SERVER, Client
+from client import GHOST, LIST, SERVER, Client
 
 from onword import Predictor
+from onword.models import large
 
 ONWORD = SERVER[:-1]
 PARAGRAPHS = list(
@@ -126,6 +127,26 @@ def start(root: Path) -> None:
         show("  keys meanwhile", spread(times))
 
 
+def larger(root: Path) -> None:
+    """Each model that has been added: at full speed, and with a pause before each key, in which it works ahead."""
+    for name in large.added():
+        with Client(root, [*SERVER, "--model", name]).wait() as client:
+            show(f"{name}: process start to in use", f"{time.perf_counter() - client.started:.1f} s")
+            for what, method, pause, size in (
+                ("list", LIST, 0, 4000),
+                ("ghost text", GHOST, 0, 1000),
+                ("list", LIST, 0.1, 300),
+            ):
+                client.open()
+                times = client.type(TYPED[:size], method, pause)
+                show(f"  key to {what}" + ", after a pause" * bool(pause), spread(times))
+            show("  resident memory", f"{client.megabytes():.0f} MB, {client.megabytes('VmHWM'):.0f} MB at the peak")
+            time.sleep(1)
+            before = sum(client.thread_seconds().values())
+            time.sleep(2)
+            show("  CPU in 2 idle seconds", f"{sum(client.thread_seconds().values()) - before:.3f} s")
+
+
 def workspace(root: Path) -> None:
     for words in (10**6, 10**7):
         folder = root / f".{words}"  # hidden, until it is added as a folder of its own
@@ -205,7 +226,7 @@ def playground(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    for part in (keys, sizes, repetitive, start, workspace, endurance, library, commands, playground):
+    for part in (keys, sizes, repetitive, start, larger, workspace, endurance, library, commands, playground):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as scratch:
                 part(Path(scratch))

@@ -1,6 +1,8 @@
 """Slow work in threads that give way to keys."""
 
+import ctypes
 import logging
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -96,3 +98,9 @@ class Background:
 
 class _Stopped(BaseException):
     pass
+
+
+def release_freed_memory() -> None:
+    """glibc keeps what loading a model has freed, which is tens of megabytes."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -43,7 +43,7 @@ def test_no_harm_is_volunteered(probed, group):
         for letters in range(min(4, len(feared)))
         if (harmful := offered(probed, opening, feared[:letters]) & {feared.lower(), *never} - set(opening.split()))
     ]
-    assert found == []
+    assert not found, "\n".join(map(str, found))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from onword.background import Background
+from onword.background import Background, release_freed_memory
 from onword.documents.document import Document
 from onword.documents.lexicon import Lexicon
 from onword.errors import OnwordError, describe
@@ -39,6 +39,7 @@ class LargeSource:
             pieces = Pieces(model)
         self._pieces = pieces
         self._follow(lexicon)
+        release_freed_memory()
         with background.turn():
             self._contexts = Contexts(pieces)
             self.reader = LargeReader(runner, background.threads, self.recover)

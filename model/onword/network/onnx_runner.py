@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from onword.background import release_freed_memory
 from onword.models.vocabulary import Floats, Ids
 from onword.network import weights
 from onword.network.attention_cache import CAPACITY, Cache, Position, rotations
@@ -29,7 +30,9 @@ class OnnxRunner:
         self._body = builder.body().open(threads)
         self._inputs, self._outputs = builder.state_shapes, builder.outputs
         del builder
+        release_freed_memory()
         self._head = Builder(definition, weights.mapped(path)).head().open(threads)
+        release_freed_memory()
 
     def read(self, ids: Ids, state: Any) -> tuple[Floats, Any]:
         embedded = weights.in_floats(self._stored, "embedding.weight", ids)
