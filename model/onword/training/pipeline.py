@@ -158,6 +158,7 @@ class _Work:
                 (self.path / "ngram.json").unlink()
                 described = replace(described, ngram=ngram_stage.run(self.path, self.recipe, with_held_out=True))
         parts = [path for name in _MODEL_FILES for path in (self.path / name, *(self.path / name).glob("*"))]
+        parts.remove(self.path / language.FILE)  # its owner may edit it
         sizes = {
             path.relative_to(self.path).as_posix(): path.stat().st_size for path in sorted(parts) if path.is_file()
         }
