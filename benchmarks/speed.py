@@ -172,7 +172,7 @@ def endurance(root: Path) -> None:
     with Client(root).wait() as client:
         for n in range(25):
             client.open()
-            client.type(prose(4000, n)[:4000], *[GHOST] * (n % 2))
+            client.type(prose(4000, n)[:4000], GHOST if n % 2 else LIST)
             if n in (1, 12, 24):
                 show(f"Resident memory after {4000 * (n + 1):,} keys", f"{client.megabytes():.0f} MB")
         for what, action in (("typing", lambda: client.type(TYPED)), ("5 idle seconds", lambda: time.sleep(5))):
