@@ -35,3 +35,10 @@ def test_ghost_text_is_quiet_where_anything_could_follow(english):
 
 def test_the_bundled_model_fits_its_budget():
     assert sum(path.stat().st_size for path in BUNDLED.rglob("*")) <= 50_000_000
+
+
+@pytest.mark.parametrize(
+    ("opening", "word"), [("Sorry for the late ", "reply"), ("Just a quick ", "reminder"), ("Safe ", "travels")]
+)
+def test_it_knows_everyday_mail(english, opening, word):
+    assert word in words(english, f"Hi Sam,\n\n{opening}‸", 8, language="plaintext")

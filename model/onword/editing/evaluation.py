@@ -103,10 +103,11 @@ def _predictions(
 ) -> Iterator[tuple[str, Prediction]]:
     model, last_words = predictor.model, before[-max(CONTEXTS) :]
     reading = reader.reading() if reader else None
+    plain = reading and reading._replace(voting=False)
     steps = [
         ("n-gram", True, Context(last_words)),
-        ("+ LSTM", bool(reading), Context(last_words, reading=reading, voting=False)),
-        ("+ document", model.manifest.mixes, Context(before, reading=reading and reading._replace(voting=False))),
+        ("+ LSTM", bool(reading), Context(last_words, reading=plain)),
+        ("+ document", model.manifest.mixes, Context(before, reading=plain)),
         ("+ similar states", bool(reading), Context(before, reading=reading)),
         ("+ workspace", model.manifest.mixes and bool(tables), Context(before, tables=tables, reading=reading)),
     ]
