@@ -24,7 +24,7 @@ class OnnxRunner:
         self.definition = definition
         # An LSTM's step is too small to share out.
         threads = threads or (min(os.cpu_count() or 1, MAX_THREADS) if definition.attention else 1)
-        self._stored = weights.mapped(path)
+        self._embeddings = weights.Rows(path, "embedding.weight")
         # Each graph gets a view of its own, which it changes, and which is freed once the runtime has its copy.
         builder = Builder(definition, weights.mapped(path))
         self._body = builder.body().open(threads)
@@ -35,7 +35,7 @@ class OnnxRunner:
         release_freed_memory()
 
     def read(self, ids: Ids, state: Any) -> tuple[Floats, Any]:
-        embedded = weights.in_floats(self._stored, "embedding.weight", ids)
+        embedded = self._embeddings.read(ids)
         vectors = np.empty((len(ids), self.definition.output_width), np.float32)
         if self.definition.attention:
             return vectors, self._attend(embedded, state or self._new_cache(), vectors)
