@@ -20,7 +20,7 @@ lint: $(READY)
 bench: $(READY)
 	$(BIN)/python benchmarks/speed.py
 
-# The torch that the bundled model was tested with. For its small CPU build on Linux:
+# The tests train models, with the torch that trained the bundled one. For its small CPU build on Linux:
 # PIP_EXTRA_INDEX_URL=https://download.pytorch.org/whl/cpu make run
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
