@@ -37,7 +37,7 @@ def main(context: click.Context) -> None:
         for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
             os.environ[name] = "1"
         os.environ["NUMPY_MADVISE_HUGEPAGE"] = "0"  # or arrays that are mostly room to grow would be resident whole
-        gc.set_threshold(20_000)  # at the usual 700, collecting takes a fifth of the time to start
+        gc.set_threshold(20_000)  # starting makes many objects and little garbage
 
 
 @main.command()
